@@ -1,0 +1,1 @@
+"""Proves and cross-checks the derivations of linear statistics, for all dimensions."""

@@ -1,0 +1,409 @@
+"""Terms, their symbols and constants, and the operators that Python spells with signs."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+from numbers import Integral, Rational, Real
+from typing import TYPE_CHECKING, Any
+
+from sympy import Basic
+
+from derivations.terms.errors import AmbiguityError, ShapeError, TermError
+from derivations.terms.node import Node
+from derivations.terms.shapes import ONE, SCALAR, Shape, Size
+
+if TYPE_CHECKING:
+    from derivations.terms.formulas import Relation
+
+
+class Term(Node):
+    """A real matrix. A vector is a column, and a 1 by 1 matrix is a scalar."""
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self._shape()
+
+    def _shape(self) -> Shape:
+        raise NotImplementedError
+
+    def _validate(self) -> None:
+        if not self.shape.is_open:
+            for child in self.args:
+                if isinstance(child, Term):
+                    closed(child)
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return self
+
+    def sized(self, rows: Size | None, cols: Size | None) -> Term:
+        """This term, with these sizes where its own are open."""
+        if not self.shape.is_open:
+            return self
+        return self._sized(self.shape.rows or rows, self.shape.cols or cols)
+
+    @property
+    def T(self) -> Term:
+        return Transposed(self)
+
+    def __add__(self, other: object) -> Term:
+        return Plus((*(self.terms if isinstance(self, Plus) else (self,)), as_term(other)))
+
+    def __radd__(self, other: object) -> Term:
+        return as_term(other) + self
+
+    def __neg__(self) -> Term:
+        return Negative(self)
+
+    def __sub__(self, other: object) -> Term:
+        return self + Negative(as_term(other))
+
+    def __rsub__(self, other: object) -> Term:
+        return as_term(other) - self
+
+    def __matmul__(self, other: object) -> Term:
+        if isinstance(self, Negative):
+            return Negative(self.operand @ other)
+        if isinstance(self, Times) and (not self.shape.is_scalar or all(f.shape.is_scalar for f in self.factors)):
+            return Times((*self.factors, as_term(other)))
+        return Times((self, as_term(other)))
+
+    def __rmatmul__(self, other: object) -> Term:
+        return as_term(other) @ self
+
+    def __mul__(self, other: object) -> Term:
+        factor = as_term(other)
+        if not (self.shape.is_scalar or factor.shape.is_scalar):
+            raise TermError(f"`*` scales, but neither {self} nor {factor} is a scalar. Write `@` for a matrix product.")
+        return self @ factor
+
+    def __rmul__(self, other: object) -> Term:
+        return as_term(other) * self
+
+    def __truediv__(self, other: object) -> Term:
+        return Quotient(self, as_term(other))
+
+    def __rtruediv__(self, other: object) -> Term:
+        return Quotient(as_term(other), self)
+
+    def __pow__(self, exponent: object) -> Term:
+        return Power(self, as_exponent(as_term(exponent)))
+
+    def __xor__(self, other: object) -> Term:
+        raise TermError("Python's `^` is not a power. Write `**`, or `.T` for a transpose.")
+
+    def _compared(self, scalar_sign: str, loewner_sign: str, other: object) -> Relation:
+        from derivations.terms.formulas import Relation
+
+        right = as_term(other)
+        return Relation(self, scalar_sign if self.shape.is_scalar and right.shape.is_scalar else loewner_sign, right)
+
+    def __lt__(self, other: object) -> Relation:
+        return self._compared("<", r"\prec", other)
+
+    def __le__(self, other: object) -> Relation:
+        return self._compared(r"\le", r"\preceq", other)
+
+    def __gt__(self, other: object) -> Relation:
+        return self._compared(">", r"\succ", other)
+
+    def __ge__(self, other: object) -> Relation:
+        return self._compared(r"\ge", r"\succeq", other)
+
+
+class ScalarTerm(Term):
+    def _shape(self) -> Shape:
+        return SCALAR
+
+
+class Variable(Term):
+    """A symbol, named in LaTeX. It is random only where the givens say so."""
+
+    name: str
+    rows: Size
+    cols: Size
+
+    def _shape(self) -> Shape:
+        return Shape(self.rows, self.cols)
+
+
+class Dim(ScalarTerm):
+    """A dimension: an integer, at least 1."""
+
+    name: str
+
+
+class Constant(ScalarTerm):
+    """A whole number, 0 or more. Signs and fractions are operators."""
+
+    value: int
+
+    def _validate(self) -> None:
+        if type(self.value) is not int or self.value < 0:
+            raise TermError(f"A constant is a whole number, not {self.value!r}. Build other numbers with as_term.")
+
+
+class IdentityMatrix(Term):
+    size: Size | None
+
+    def _shape(self) -> Shape:
+        return Shape(self.size, self.size)
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return IdentityMatrix(rows or cols)
+
+
+class Zeros(Term):
+    """What the constant 0 becomes beside a matrix."""
+
+    rows: Size | None
+    cols: Size | None
+
+    def _shape(self) -> Shape:
+        return Shape(self.rows, self.cols)
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Constant(0) if Shape(rows, cols).is_scalar else Zeros(rows, cols)
+
+
+class Ones(Term):
+    size: Size | None
+
+    def _shape(self) -> Shape:
+        return Shape(self.size, ONE)
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Ones(rows)
+
+
+class Plus(Term):
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        return (alike(values[0], "add"),)
+
+    def _shape(self) -> Shape:
+        return self.terms[0].shape
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Plus(tuple(term.sized(rows, cols) for term in self.terms))
+
+
+class Negative(Term):
+    operand: Term
+
+    def _shape(self) -> Shape:
+        return self.operand.shape
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Negative(self.operand.sized(rows, cols))
+
+
+class Times(Term):
+    """Multiplied from the left. A scalar factor, or a scalar product so far, scales what follows."""
+
+    factors: tuple[Term, ...]
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        factors = list(values[0])
+        if any(factor.shape.is_open for factor in factors):
+            run: list[int] = []
+            for place, factor in enumerate(factors):
+                if factor.shape.is_scalar:
+                    continue
+                if run:
+                    factors[place] = factor.sized(factors[run[-1]].shape.cols, None)
+                run.append(place)
+                for earlier, later in zip(run[-2::-1], run[::-1], strict=False):
+                    factors[earlier] = factors[earlier].sized(None, factors[later].shape.rows)
+                if Shape(factors[run[0]].shape.rows, factors[place].shape.cols).is_scalar:
+                    run = []
+        return (tuple(factors),)
+
+    def _shape(self) -> Shape:
+        shape, start = SCALAR, 0
+        for place, factor in enumerate(self.factors):
+            if shape.is_scalar:
+                shape, start = factor.shape, place
+            elif not factor.shape.is_scalar:
+                if shape.cols != factor.shape.rows:
+                    left = self.factors[start] if place == start + 1 else Times(self.factors[start:place])
+                    raise ShapeError(
+                        f"Cannot multiply {left} ({shape}) by {factor} ({factor.shape}). "
+                        "Check the order of the factors, and for a missing transpose."
+                    )
+                shape = Shape(shape.rows, factor.shape.cols)
+        return shape
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        factors = list(self.factors)
+        places = [place for place, factor in enumerate(factors) if factor.shape.is_open]
+        if self.shape.rows is None:
+            factors[places[0]] = factors[places[0]].sized(rows, None)
+        if self.shape.cols is None:
+            factors[places[-1]] = factors[places[-1]].sized(None, cols)
+        return Times(tuple(factors))
+
+
+class Quotient(Term):
+    numerator: Term
+    denominator: Term
+
+    def _shape(self) -> Shape:
+        if not self.denominator.shape.is_scalar:
+            raise ShapeError(
+                f"Cannot divide by {self.denominator} ({self.denominator.shape}). Multiply by an inverse instead."
+            )
+        return self.numerator.shape
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Quotient(self.numerator.sized(rows, cols), self.denominator)
+
+
+class Transposed(Term):
+    operand: Term
+
+    def _shape(self) -> Shape:
+        return self.operand.shape.transposed
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Transposed(self.operand.sized(cols, rows))
+
+
+class Power(Term):
+    """The exponent is a multiple of 1/2, or a size such as `n`. A negative one inverts, and a half takes the root."""
+
+    base: Term
+    exponent: Fraction | Size
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        base, exponent = values
+        if isinstance(exponent, Size) and not exponent.dims:
+            exponent = exponent.constant
+        return squared_up(base), exponent if isinstance(exponent, Size) else Fraction(exponent)
+
+    def _shape(self) -> Shape:
+        if isinstance(self.exponent, Fraction) and self.exponent.denominator > 2:
+            raise TermError(f"The exponent {self.exponent} is not supported. Use a whole number or a half.")
+        return square(self.base, "a power or an inverse")
+
+    def _sized(self, rows: Size | None, cols: Size | None) -> Term:
+        return Power(self.base.sized(rows or cols, cols or rows), self.exponent)
+
+
+def as_term(value: object) -> Term:
+    """Terms, exact numbers and plain SymPy expressions. Floats are refused."""
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool):
+        raise TermError("Python's `==` and `!=` give True or False, not a formula. Write Eq(a, b) or Ne(a, b).")
+    if isinstance(value, Rational):
+        if value < 0:
+            return Negative(as_term(-value))
+        top = Constant(int(value.numerator))
+        return top if isinstance(value, Integral) or value.denominator == 1 else top / int(value.denominator)
+    if isinstance(value, Real):
+        raise TermError(
+            f"The float {value} is not exact. Divide a term by a whole number, as in `x / 2`, or write Fraction(1, 2)."
+        )
+    if isinstance(value, Basic) and not isinstance(value, Node):
+        from derivations.terms.conversion import term_from_sympy
+
+        return term_from_sympy(value)
+    raise TermError(f"Expected a term, such as a Matrix, a Scalar or a whole number, but got {value!r}.")
+
+
+def as_fraction(term: Term) -> Fraction | None:
+    """The value of a signed whole number or fraction, as written."""
+    match term:
+        case Constant(value):
+            return Fraction(value)
+        case Negative(operand) if (inner := as_fraction(operand)) is not None:
+            return -inner
+        case Quotient(numerator, denominator):
+            top, bottom = as_fraction(numerator), as_fraction(denominator)
+            return top / bottom if top is not None and bottom else None
+    return None
+
+
+def as_size(term: Term) -> Size | None:
+    """The size that a term such as `n + 2 d` spells, if any."""
+    match term:
+        case Dim(name):
+            return Size.named(name)
+        case Constant(value):
+            return Size((), value)
+        case Negative(operand) if inner := as_size(operand):
+            return Size().plus(inner, -1)
+        case Times((Constant(value), factor)) if inner := as_size(factor):
+            return Size().plus(inner, value)
+        case Plus(terms):
+            total = Size()
+            for part in map(as_size, terms):
+                if part is None:
+                    return None
+                total = total.plus(part)
+            return total
+    return None
+
+
+def size_term(size: Size) -> Term:
+    parts = [Dim(name) if count == 1 else as_term(count) * Dim(name) for name, count in size.dims]
+    if size.constant or not parts:
+        parts.append(as_term(size.constant))
+    return parts[0] if len(parts) == 1 else Plus(tuple(parts))
+
+
+def as_exponent(term: Term) -> Fraction | Size:
+    if (fraction := as_fraction(term)) is not None:
+        return fraction
+    if size := as_size(term):
+        return size
+    raise TermError(f"The exponent {term} is not supported. Use a whole number, a half or a dimension.")
+
+
+def closed(term: Term) -> Term:
+    if term.shape.is_open:
+        raise AmbiguityError(f"Nothing gives the size of {term}. Write it out, as in I_n.")
+    return term
+
+
+def squared_up(term: Term) -> Term:
+    return term.sized(term.shape.cols, term.shape.rows)
+
+
+def square(term: Term, purpose: str) -> Shape:
+    if term.shape.rows != term.shape.cols:
+        raise ShapeError(f"{term} is {term.shape}, but {purpose} needs a square matrix. Check for a missing transpose.")
+    return term.shape
+
+
+def is_zero(term: Term) -> bool:
+    return term is Constant(0) or (isinstance(term, Negative) and is_zero(term.operand))
+
+
+def conformed(term: Term, shape: Shape) -> Term:
+    """The term, with its open sizes and the size of a bare 0 taken from `shape`."""
+    if is_zero(term) and not shape.is_scalar:
+        return Negative(conformed(term.operand, shape)) if isinstance(term, Negative) else Zeros(*shape)
+    return term.sized(*shape)
+
+
+def alike(terms: tuple[Term, ...], verb: str) -> tuple[Term, ...]:
+    """The terms, conformed to the one shape that they must share."""
+    if all(term.shape == terms[0].shape for term in terms):
+        return terms
+    for _ in range(2):  # A size that one term learns, such as a square one, can settle another's.
+        shapes = [term.shape for term in terms if not is_zero(term)]
+        rows, cols = (next(filter(None, sizes), None) for sizes in zip(*shapes, strict=True))
+        terms = tuple(conformed(term, Shape(rows, cols)) for term in terms)
+    for term in terms:
+        if term.shape != terms[0].shape:
+            raise ShapeError(
+                f"Cannot {verb} {terms[0]} ({terms[0].shape}) and {term} ({term.shape}). "
+                "Check for a missing transpose, trace or identity matrix."
+            )
+    return terms

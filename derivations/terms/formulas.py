@@ -1,0 +1,148 @@
+"""What can be given or claimed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from derivations.terms.arithmetic import Dim, Term, Variable, alike, closed, conformed, square
+from derivations.terms.definitions import Named, NamedFunction
+from derivations.terms.errors import AmbiguityError, ShapeError, TermError
+from derivations.terms.node import Node
+from derivations.terms.shapes import ONE, Shape, Size
+
+SCALAR_ORDERS = ("<", r"\le", ">", r"\ge")
+LOEWNER_ORDERS = (r"\prec", r"\preceq", r"\succ", r"\succeq")
+SIGNS = ("=", r"\neq", *SCALAR_ORDERS, *LOEWNER_ORDERS)
+
+
+class Formula(Node):
+    @property
+    def assumes_something(self) -> bool:
+        return not isinstance(self, Declaration | Definition | ColumnNames | RowNames)
+
+
+class Relation(Formula):
+    r"""`sign` is one of SIGNS. Between matrices, `\neq` says that some entry differs."""
+
+    left: Term
+    sign: str
+    right: Term
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        left, right = alike((values[0], values[2]), "compare")
+        return closed(left), values[1], closed(right)
+
+    def _validate(self) -> None:
+        if self.sign not in SIGNS:
+            raise TermError(f"{self.sign} is not a relation. Use one of {', '.join(SIGNS)}.")
+        if self.sign in LOEWNER_ORDERS:
+            square(self.left, "the Loewner order")
+        if self.sign in SCALAR_ORDERS and not self.left.shape.is_scalar:
+            raise AmbiguityError(
+                f"{self.sign} compares scalars, but {self.left} is {self.left.shape}. "
+                r"For the Loewner order, write \preceq or \succeq."
+            )
+
+    @property
+    def is_order(self) -> bool:
+        return self.sign not in ("=", r"\neq")
+
+    @property
+    def is_strict(self) -> bool:
+        return self.sign in ("<", ">", r"\prec", r"\succ")
+
+    @property
+    def descending(self) -> tuple[Term, Term]:
+        """The sides, the greater first if this is an order."""
+        rising = self.sign in ("<", r"\le", r"\prec", r"\preceq")
+        return (self.right, self.left) if rising else (self.left, self.right)
+
+
+def _parameter(symbol: Term, role: str, term: Term, rows: Size | None, cols: Size | None) -> Term:
+    term = conformed(term, Shape(rows, cols))
+    if term.shape != Shape(rows, cols):
+        raise ShapeError(f"The {role} of {symbol} must be {Shape(rows, cols)}, but {term} is {term.shape}.")
+    return term
+
+
+class Law(Formula):
+    """Makes `symbol` random. It implies that each covariance is symmetric and positive semidefinite."""
+
+    symbol: Variable
+    mean: Term
+    covariance: Term
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        symbol, mean, covariance, *rest = values
+        if not isinstance(symbol, Variable):
+            raise AmbiguityError(f"Only a declared symbol can be given a law, and {symbol} is not one.")
+        rows, cols = symbol.shape
+        if cols != ONE and not rest:
+            raise ShapeError(rf"{symbol} is {symbol.shape}. Give a matrix the law \mathcal{{MN}}(M, U, V).")
+        return (
+            symbol,
+            _parameter(symbol, "mean", mean, rows, cols),
+            _parameter(symbol, "covariance", covariance, rows, rows),
+            *(_parameter(symbol, "column covariance", term, cols, cols) for term in rest),
+        )
+
+
+class TwoMoments(Law):
+    """This mean and covariance, and nothing else known."""
+
+
+class Gaussian(Law):
+    pass
+
+
+class MatrixGaussian(Law):
+    """Entries (i, j) and (k, l) have the covariance `covariance[i, k] * column_covariance[j, l]`."""
+
+    column_covariance: Term
+
+
+class Independence(Formula):
+    """Makes both symbols random. Symbols with every pair given are mutually independent."""
+
+    left: Variable
+    right: Variable
+
+    def _validate(self) -> None:
+        if not (isinstance(self.left, Variable) and isinstance(self.right, Variable)) or self.left is self.right:
+            raise AmbiguityError("Independence is given between two different declared symbols.")
+
+
+class PartNames(Formula):
+    """Lets `name`, with a subscript, pick a part of `whole`."""
+
+    whole: Term
+    name: str
+
+
+class ColumnNames(PartNames):
+    pass
+
+
+class RowNames(PartNames):
+    pass
+
+
+class DiagonalNames(PartNames):
+    """Also says that the matrix is diagonal."""
+
+    def _validate(self) -> None:
+        square(self.whole, "a diagonal")
+
+
+class Declaration(Formula):
+    """Shows the shape that the symbols carry anyway, or that they are dimensions. It assumes nothing."""
+
+    symbols: tuple[Variable | Dim, ...]
+
+
+class Definition(Formula):
+    """Shows what a name abbreviates. It assumes nothing."""
+
+    defined: Named | NamedFunction

@@ -1,0 +1,125 @@
+"""The base of terms and formulas: inert, interned SymPy nodes with named fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from inspect import get_annotations
+from typing import Any, ClassVar, Self, dataclass_transform
+from weakref import WeakValueDictionary
+
+from sympy import Basic
+
+_interned: WeakValueDictionary[tuple[type, tuple[Any, ...]], Any] = WeakValueDictionary()
+
+
+@dataclass_transform(eq_default=False)
+class Node(Basic):
+    """A subclass lists its fields as annotations, and is built from their values in that order.
+
+    Nothing simplifies. Equal nodes are one object, so `==` is identity and shared subterms cost nothing.
+    """
+
+    _op_priority: ClassVar[float] = 100.0
+    _fields: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = [name for name, kind in get_annotations(cls).items() if "ClassVar" not in str(kind)]
+        cls._fields = (*cls._fields, *(name for name in own if name not in cls._fields))
+        type.__setattr__(cls, "__match_args__", cls._fields)
+
+    def __new__(cls, *values: Any) -> Self:
+        node = _interned.get((cls, values))
+        if node is None:
+            values = cls._fitted(*values)
+            node = _interned.get((cls, values))
+        if node is None:
+            node = Basic.__new__(cls, *_nodes_in(values))
+            node.__dict__.update(zip(cls._fields, values, strict=True), values=values)
+            node._validate()
+            _interned[cls, values] = node
+        return node
+
+    @classmethod
+    def _fitted(cls, *values: Any) -> tuple[Any, ...]:
+        """The values, with the sizes filled in that they give each other."""
+        return values
+
+    def _validate(self) -> None:
+        """Raises if the fields don't go together."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self._fields:
+            raise AttributeError(f"{type(self).__name__} is immutable: build a new one")
+        object.__setattr__(self, name, value)
+
+    def map(self, change: Callable[[Any], Any]) -> Any:
+        """The same node with `change` applied to each child."""
+        return type(self)(*_mapped(self.values, change)) if self.args else self
+
+    def walk(self) -> Iterator[Node]:
+        """Every distinct node in this one, children first, from left to right."""
+        seen: set[Node] = set()
+        stack: list[tuple[Node, bool]] = [(self, False)]
+        while stack:
+            node, expanded = stack.pop()
+            if expanded:
+                yield node
+            elif node not in seen:
+                seen.add(node)
+                stack.append((node, True))
+                stack.extend((child, False) for child in reversed(node.args))
+
+    @property
+    def func(self) -> Callable[..., Any]:
+        def rebuild(*children: Node) -> Any:
+            remaining = iter(children)
+            return self.map(lambda _: next(remaining))
+
+        return rebuild
+
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+    __hash__ = object.__hash__
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.args or (repr(self.values),)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[Any, ...]]:
+        return type(self), self.values
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            f"Python cannot tell whether `{self}` is true, so `and`, `or`, `if` and `a < b < c` don't work on it. "
+            "List each hypothesis by itself, as in given=[a > 0, b > 0], and write a chain with steps=[...]."
+        )
+
+    def __str__(self) -> str:
+        from derivations.terms.printing import latex
+
+        return latex(self)
+
+    __repr__ = __str__
+
+    def _latex(self, printer: object) -> str:
+        return str(self)
+
+    _sympystr = _latex
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self}$"
+
+
+def _nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
+    for value in values:
+        if isinstance(value, Node):
+            yield value
+        elif type(value) is tuple:
+            yield from _nodes_in(value)
+
+
+def _mapped(values: tuple[Any, ...], change: Callable[[Any], Any]) -> tuple[Any, ...]:
+    return tuple(
+        change(value) if isinstance(value, Node) else _mapped(value, change) if type(value) is tuple else value
+        for value in values
+    )

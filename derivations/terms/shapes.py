@@ -1,0 +1,83 @@
+"""Sizes, which are integer combinations of dimensions, and the shapes made of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Size(NamedTuple):
+    """Such as `n`, `3` or `n + 2 d - 1`. Every size that occurs in a statement is at least 1."""
+
+    dims: tuple[tuple[str, int], ...] = ()
+    constant: int = 0
+
+    @staticmethod
+    def named(name: str) -> Size:
+        return Size(((name, 1),))
+
+    def plus(self, other: Size, times: int = 1) -> Size:
+        counts = Counter(dict(self.dims))
+        for name, count in other.dims:
+            counts[name] += times * count
+        dims = tuple(sorted((name, count) for name, count in counts.items() if count))
+        return Size(dims, self.constant + times * other.constant)
+
+    def replaced(self, sizes: Mapping[str, Size]) -> Size:
+        total = Size((), self.constant)
+        for name, count in self.dims:
+            total = total.plus(sizes.get(name, Size.named(name)), count)
+        return total
+
+    def value(self, dims: Mapping[str, int]) -> int:
+        return self.constant + sum(count * dims[name] for name, count in self.dims)
+
+    @property
+    def is_always_positive(self) -> bool:
+        return all(count > 0 for _, count in self.dims) and self.constant + sum(c for _, c in self.dims) >= 1
+
+    def __str__(self) -> str:
+        parts = [(count, name) for name, count in self.dims]
+        if self.constant or not parts:
+            parts.append((self.constant, ""))
+        text = ""
+        for count, name in sorted(parts, key=lambda part: part[0] < 0):
+            sign = (" - " if text else "-") if count < 0 else (" + " if text else "")
+            text += sign + (name if abs(count) == 1 and name else f"{abs(count)} {name}".strip())
+        return text
+
+
+ONE = Size((), 1)
+
+
+class Shape(NamedTuple):
+    """`None` is a size that the context has yet to give, as in a bare `I`. No formula holds one."""
+
+    rows: Size | None
+    cols: Size | None
+
+    @property
+    def is_scalar(self) -> bool:
+        return self == SCALAR
+
+    @property
+    def is_open(self) -> bool:
+        return self.rows is None or self.cols is None
+
+    @property
+    def transposed(self) -> Shape:
+        return Shape(self.cols, self.rows)
+
+    @property
+    def sizes(self) -> tuple[Size, Size]:
+        assert self.rows is not None and self.cols is not None
+        return self.rows, self.cols
+
+    def __str__(self) -> str:
+        if self.is_scalar:
+            return "a scalar"
+        return " by ".join("?" if size is None else f"({size})" if " " in str(size) else str(size) for size in self)
+
+
+SCALAR = Shape(ONE, ONE)

@@ -1,0 +1,217 @@
+"""A claim under givens, and the checks that it can be read in only one way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from derivations.terms.arithmetic import Dim, Negative, Plus, Term, Variable
+from derivations.terms.definitions import Applied, Named, NamedFunction
+from derivations.terms.errors import AmbiguityError, TermError
+from derivations.terms.formulas import (
+    Declaration,
+    Definition,
+    Formula,
+    Independence,
+    Law,
+    PartNames,
+    Relation,
+)
+from derivations.terms.indexing import SumIndex
+from derivations.terms.node import Node
+from derivations.terms.operators import Binder, CrossCovariance, Extremum, Mean
+from derivations.terms.shapes import Size
+from derivations.terms.substitution import free_symbols, substitute, unfold
+
+
+@dataclass(frozen=True)
+class Statement:
+    """For all dimensions and symbols that meet the givens, the claim holds (almost surely).
+
+    A given that holds has its own terms defined. Raises TermError if the statement has no single meaning.
+    """
+
+    givens: tuple[Formula, ...]
+    claim: Relation
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.claim, Relation):
+            raise TermError(f"A claim is a relation between two terms, and {self.claim} is not one.")
+        self._check_names()
+        self._check_laws()
+        self._check_binders()
+        _ = self.meaning
+
+    def nodes(self) -> Iterator[Node]:
+        """Every distinct node as written, children first."""
+        return _nodes([*self.givens, self.claim])
+
+    @cached_property
+    def laws(self) -> dict[Variable, Law]:
+        return {given.symbol: given for given in self.givens if isinstance(given, Law)}
+
+    @cached_property
+    def random(self) -> tuple[Variable, ...]:
+        """The symbols that have a law or are given as independent."""
+        paired = (symbol for given in self.givens if isinstance(given, Independence) for symbol in given.args)
+        return tuple(dict.fromkeys([*self.laws, *paired]))
+
+    def are_independent(self, symbols: Iterable[Variable]) -> bool:
+        """Whether the givens make these symbols mutually independent."""
+        return all(
+            Independence(a, b) in self.givens or Independence(b, a) in self.givens for a, b in combinations(symbols, 2)
+        )
+
+    def random_in(self, node: Node) -> frozenset[Term]:
+        """The random symbols of an unfolded node that no expectation integrates out."""
+        found: dict[Node, frozenset[Term]] = {}
+        random = frozenset(self.random)
+        for part in node.walk():
+            inner = random & free_symbols(part)
+            if isinstance(part, CrossCovariance) or (isinstance(part, Mean) and not part.over):
+                inner = frozenset()
+            elif part.args:
+                inner &= frozenset().union(*(found[child] for child in part.args))
+            found[part] = inner.difference(part.over) if isinstance(part, Mean) else inner
+        return found[node]
+
+    @cached_property
+    def sizes(self) -> tuple[Size, ...]:
+        """The sizes of the terms and the dimensions that occur. Each is at least 1."""
+        found: list[Size] = []
+        for node in self.nodes():
+            if isinstance(node, Term):
+                found.extend(node.shape.sizes)
+            if isinstance(node, SumIndex):
+                found.append(node.size)
+        return tuple(dict.fromkeys([*found, *(Size.named(name) for name in self.dims)]))
+
+    @cached_property
+    def dims(self) -> tuple[str, ...]:
+        names: list[str] = []
+        for node in self.nodes():
+            names.extend(name for value in node.values if isinstance(value, Size) for name, _ in value.dims)
+            if isinstance(node, Dim):
+                names.append(node.name)
+        return tuple(dict.fromkeys(names))
+
+    @cached_property
+    def meaning(self) -> tuple[tuple[Formula, ...], Relation]:
+        """The givens and the claim as the two judges take them: unfolded, and with no model equation.
+
+        A model equation such as `y = X b + e`, with a random `e`, makes `y` random, so it acts as a definition.
+        Of the formulas that only show or name something, DiagonalNames alone remains.
+        """
+        givens = [unfold(given) for given in self.givens if given.assumes_something]
+        claim = unfold(self.claim)
+        while model := next(filter(None, map(self._as_model, givens)), None):
+            equation, symbol, term = model
+            givens = [substitute(given, {symbol: term}) for given in givens if given is not equation]
+            claim = substitute(claim, {symbol: term})
+        for given in givens:
+            self._check_randomness(given)
+        for node in _nodes([*givens, claim]):
+            self._check_scope(node, givens)
+        return tuple(givens), claim
+
+    @cached_property
+    def hypotheses(self) -> tuple[Formula, ...]:
+        """The givens as a reader needs them: declarations first, and each definition ahead of its first use."""
+        shown = [given for given in self.givens if not isinstance(given, Declaration)]
+        bounded = {g.left for g in shown if isinstance(g, Relation) and g.is_order and g.left.shape.is_scalar}
+        by_shape: dict[object, list[Variable | Dim]] = {}
+        variables = [node for node in self.nodes() if isinstance(node, Variable)]
+        for variable in variables:
+            if variable not in bounded:
+                by_shape.setdefault(variable.shape, []).append(variable)
+        in_shapes = {name for variable in variables for size in variable.shape.sizes for name, _ in size.dims}
+        by_shape[Dim] = [Dim(name) for name in self.dims if name not in in_shapes]
+        lines: list[Formula] = [Declaration(tuple(symbols)) for symbols in by_shape.values() if symbols]
+        shown.sort(key=lambda given: not (isinstance(given, PartNames) and isinstance(given.whole, Variable)))
+        for formula in [*shown, self.claim]:
+            lines.extend(Definition(node) for node in formula.walk() if isinstance(node, Named | NamedFunction))
+            lines.append(formula)
+        return tuple(dict.fromkeys(lines[:-1]))
+
+    def _as_model(self, given: Formula) -> tuple[Formula, Variable, Term] | None:
+        if self.random and isinstance(given, Relation) and given.sign == "=":
+            for symbol, term in ((given.left, given.right), (given.right, given.left)):
+                lawless = isinstance(symbol, Variable) and symbol not in self.random
+                if lawless and symbol not in free_symbols(term) and self.random_in(term):
+                    return given, symbol, term
+        return None
+
+    def _check_names(self) -> None:
+        meanings: dict[str, Node] = {name: Dim(name) for name in self.dims}
+        for node in self.nodes():
+            if isinstance(node, Variable | Named) and meanings.setdefault(node.name, node) is not node:
+                raise AmbiguityError(f"The name {node.name} stands for two different things. Rename one of them.")
+        for formula in (*self.givens, self.claim):
+            for symbol in free_symbols(unfold(formula)):
+                if isinstance(symbol, SumIndex):
+                    raise AmbiguityError(f"The index {symbol} stands outside every sum. Sum over it.")
+
+    def _check_laws(self) -> None:
+        for given in self.givens:
+            if isinstance(given, Law) and self.laws[given.symbol] is not given:
+                raise AmbiguityError(f"{given.symbol} is given two laws. Keep one.")
+
+    def _check_binders(self) -> None:
+        for node in self.nodes() if self.random else ():
+            if isinstance(node, Applied):
+                averaged = _averaged_in(unfold(node.function.body))
+                for parameter, argument in zip(node.function.parameters, node.arguments, strict=True):
+                    moved = parameter in averaged and argument is not parameter
+                    if moved and (parameter in self.random or self._may_be_random(unfold(argument))):
+                        raise AmbiguityError(
+                            f"In {node}, it is not clear whether the expectation inside {node.function.name} "
+                            f"also averages over {argument}. Write the expectation out, with a fresh random symbol."
+                        )
+
+    def _may_be_random(self, term: Term) -> bool:
+        models = filter(None, (self._as_model(unfold(given)) for given in self.givens))
+        return bool(self.random_in(term)) or any(symbol in free_symbols(term) for _, symbol, _ in models)
+
+    def _check_randomness(self, given: Formula) -> None:
+        if isinstance(given, Law) and any(self.random_in(term) for term in given.args[1:]):
+            raise AmbiguityError(
+                f"The law of {given.symbol} depends on a random symbol. "
+                "Define the symbol as its mean plus independent noise instead."
+            )
+        if isinstance(given, Relation) and given.sign == "=" and len(self.random_in(given)) == 1:
+            for side in (given.left, given.right):
+                for part in side.terms if isinstance(side, Plus) else ():
+                    symbol = part.operand if isinstance(part, Negative) else part
+                    if isinstance(symbol, Variable) and symbol not in self.random:
+                        raise AmbiguityError(f"In {given}, is {symbol} random? If so, solve the given for it.")
+
+    def _check_scope(self, node: Node, givens: list[Formula]) -> None:
+        if isinstance(node, Mean) and (fixed := [symbol for symbol in node.over if symbol not in self.random]):
+            raise AmbiguityError(f"An expectation is taken over {fixed[0]}, which is not random. Give it a law.")
+        if not isinstance(node, Binder):
+            return
+        variable = node.variable
+        constraints = (given for given in givens if not isinstance(given, Law) or given.symbol is variable)
+        if isinstance(node, Extremum) and any(variable in free_symbols(given) for given in constraints):
+            raise AmbiguityError(
+                f"A given constrains {variable}, so it is not clear what the minimum ranges over. "
+                "Minimise over a fresh symbol."
+            )
+        averaged = _averaged_in(node.body)
+        for law in givens:
+            if isinstance(law, Law) and law.symbol in averaged and variable in free_symbols(law):
+                raise AmbiguityError(
+                    f"The law of {law.symbol} involves {variable}, so it is not clear whether it varies too. "
+                    "Vary a fresh symbol."
+                )
+
+
+def _nodes(formulas: Iterable[Node]) -> Iterator[Node]:
+    return iter(dict.fromkeys(node for formula in formulas for node in formula.walk()))
+
+
+def _averaged_in(term: Term) -> frozenset[Term]:
+    """The symbols that stand under an expectation."""
+    return frozenset().union(*(free_symbols(node) for node in term.walk() if isinstance(node, Mean | CrossCovariance)))

@@ -1,0 +1,124 @@
+"""Unfolding of abbreviations, and substitution that captures nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from derivations.terms.arithmetic import Dim, Negative, Term, Times, Transposed, Variable, size_term
+from derivations.terms.definitions import Applied, Named
+from derivations.terms.indexing import ColumnOf, DiagonalEntry, Entry, RowOf, SumIndex, SumOver, UnitVector
+from derivations.terms.node import Node
+from derivations.terms.operators import (
+    Binder,
+    CovarianceOf,
+    CrossCovariance,
+    InnerProduct,
+    Maximiser,
+    Maximum,
+    Minimiser,
+    Minimum,
+    TraceOf,
+    WeightedInnerProduct,
+)
+from derivations.terms.shapes import ONE, Size
+
+AnyNode = TypeVar("AnyNode", bound=Node)
+
+ABBREVIATIONS = (
+    *(Named, Applied, Entry, ColumnOf, RowOf, DiagonalEntry),
+    *(InnerProduct, WeightedInnerProduct, CovarianceOf, Maximum, Maximiser),
+)
+
+
+def unfold(node: AnyNode) -> AnyNode:
+    """The same term or formula with none of the ABBREVIATIONS, which the two judges therefore never meet."""
+    if "unfolded" not in node.__dict__:
+        node.__dict__["unfolded"] = _spelled_out(node.map(unfold))
+    return node.__dict__["unfolded"]
+
+
+def _picked(whole: Term, row: Term, column: Term | None = None) -> Term:
+    rows, cols = whole.shape.sizes
+    return Times((Transposed(UnitVector(rows, row)), whole, *([] if column is None else [UnitVector(cols, column)])))
+
+
+def _spelled_out(node: Node) -> Node:
+    match node:
+        case Named(_, body):
+            return body
+        case Applied(function, arguments):
+            return substitute(function.body, dict(zip(function.parameters, arguments, strict=True)))
+        case Entry(whole, positions):
+            return _picked(whole, *positions)
+        case ColumnOf(_, whole, position):
+            return Times((whole, UnitVector(whole.shape.sizes[1], position)))
+        case RowOf(_, whole, position):
+            return Times((Transposed(whole), UnitVector(whole.shape.sizes[0], position)))
+        case DiagonalEntry(_, whole, position):
+            return _picked(whole, position, position)
+        case InnerProduct(left, right):
+            product = Times((Transposed(left), right))
+            return product if left.shape.cols == ONE else TraceOf(product)
+        case WeightedInnerProduct(left, right, weight):
+            return Times((Transposed(left), weight, right))
+        case CovarianceOf(operand):
+            return CrossCovariance(operand, operand)
+        case Maximum(variable, body):
+            return Negative(Minimum(variable, Negative(body)))
+        case Maximiser(variable, body):
+            return Minimiser(variable, Negative(body))
+    return node
+
+
+def free_symbols(node: Node) -> frozenset[Term]:
+    """The variables and indices that an unfolded node depends on. An expectation binds nothing here."""
+    if "free" not in node.__dict__:
+        if isinstance(node, Variable | SumIndex):
+            free: frozenset[Term] = frozenset([node])
+        elif isinstance(node, Binder | SumOver):
+            bound, body, *point = node.values
+            free = (free_symbols(body) - {bound}).union(*map(free_symbols, point))
+        else:
+            free = frozenset().union(*map(free_symbols, node.args))
+        node.__dict__["free"] = free
+    return node.__dict__["free"]
+
+
+def substitute(node: AnyNode, terms: Mapping[Any, Term], sizes: Mapping[str, Size] | None = None) -> AnyNode:
+    """Replaces free symbols, and dimensions by name, all at once in an unfolded node."""
+    done: dict[Node, Any] = {}
+
+    def resized(value: Any) -> Any:
+        return value.replaced(sizes) if sizes and isinstance(value, Size) else value
+
+    def visit(part: Node) -> Any:
+        if part not in done:
+            done[part] = replaced(part)
+        return done[part]
+
+    def replaced(part: Node) -> Any:
+        if part in terms:
+            return terms[part]
+        if not sizes and free_symbols(part).isdisjoint(terms):
+            return part
+        if isinstance(part, Dim):
+            return size_term(resized(Size.named(part.name)))
+        if isinstance(part, Binder | SumOver):
+            bound, body, *point = part.values
+            others = free_symbols(body) - {bound}
+            taken = {symbol.name for other in others for symbol in free_symbols(visit(other))}
+            name, *shape = bound.values
+            while name in taken:
+                name = rf"\check{{{name}}}"
+            fresh = type(bound)(name, *map(resized, shape))
+            return type(part)(fresh, substitute(body, {**terms, bound: fresh}, sizes), *map(visit, point))
+        return type(part)(*(_visited(value, visit, resized) for value in part.values))
+
+    return visit(node)
+
+
+def _visited(value: Any, visit: Any, resized: Any) -> Any:
+    if isinstance(value, Node):
+        return visit(value)
+    return tuple(_visited(item, visit, resized) for item in value) if type(value) is tuple else resized(value)

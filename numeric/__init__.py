@@ -1,0 +1,1 @@
+"""Samplers, arithmetic, expectations and the search for counterexamples."""
