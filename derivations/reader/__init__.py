@@ -1,0 +1,1 @@
+"""LaTeX formulas to terms, and documents to steps."""
