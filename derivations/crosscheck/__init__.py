@@ -1,0 +1,1 @@
+"""The numeric judge: tries a statement on constructed instances, and hunts for a counterexample."""
