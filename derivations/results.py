@@ -2,30 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from derivations.crosscheck.finding import Counterexample, Evidence, Gap
     from derivations.reader.documents import Origin
     from derivations.terms import Statement
 
 Verdict = Literal["proved", "conditional", "tested", "unknown", "refuted", "ill-formed", "suspect", "assumed", "unread"]
-Value = str | list[list[str]]
 
 BEST_FIRST: tuple[Verdict, ...] = (
     *("proved", "conditional", "tested", "assumed", "unknown"),
     *("unread", "suspect", "refuted", "ill-formed"),
 )
-
-
-@dataclass(frozen=True)
-class Instance:
-    """Values by the LaTeX of their symbols, and those of the claim's two sides where both are defined."""
-
-    values: dict[str, Value]
-    left: Value | None = None
-    right: Value | None = None
-    laws: dict[str, str] = field(default_factory=dict)  # The law of each random symbol, in plain words.
 
 
 @dataclass(frozen=True)
@@ -38,7 +28,7 @@ class Suggestion:
     replaces: str = ""  # The given that this one corrects, if it is not simply added.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """Formulas are LaTeX in the notation. Lines and columns count from 1, and are 0 where there is no place."""
 
@@ -64,18 +54,34 @@ class Result:
     solver_calls: int = 0
     unused: tuple[str, ...] | None = None  # The givens that the proof does without, if that was asked.
 
-    instances: int | None = None  # On how many it held. None if the cross-check did not run.
-    counterexample: Instance | None = None
-    undefined_at: Instance | None = None  # Meets the givens, but leaves a term undefined.
-    evidence: Literal["exact", "statistical"] | None = None
-    error_level: float | None = None  # Of statistical evidence.
+    instances: int = 0  # On how many it held.
+    evidence: Evidence | None = None  # Of the counterexample, or else of the instances.
+    counterexample: Counterexample | None = None
+    gap: Gap | None = None
 
     suggestions: tuple[Suggestion, ...] = ()
-    bug: str = ""  # The judges disagreed or one crashed: a fault of the tool, whatever the verdict.
+    bug: str = ""  # A judge crashed or the two disagreed: a fault of the tool, whatever the verdict.
+    disputed: bool = False  # The bug is that they disagreed.
     seconds: float = 0.0
+    repair_seconds: float = 0.0
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether the author has something to mend, or at least to look at."""
+        return self.verdict in ("refuted", "ill-formed", "suspect", "conditional")
 
     def fails(self, *, strict: bool = False) -> bool:
         """Whether this result makes the exit status 1."""
         if self.verdict in ("refuted", "ill-formed"):
             return True
         return strict and self.verdict not in ("proved", "assumed") and not self.skipped
+
+    def __repr__(self) -> str:
+        from derivations.report.terminal import describe
+
+        return describe(self)
+
+    def _repr_html_(self) -> str:
+        from derivations.report.html import notebook_card
+
+        return notebook_card(self)

@@ -1,0 +1,180 @@
+"""The command line. It imports nothing heavy until the arguments are known to be good."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from derivations.report import files, terminal
+from derivations.report.account import tally
+from derivations.report.json_format import as_json
+from derivations.results import Result
+from derivations.sources import Source, UsageError, collect
+from derivations.verify import Options
+
+_EXIT_STATUSES = """exit status:
+  0  nothing is wrong, though some steps may be unproved
+  1  a step is refuted or ill-formed; with --strict, any step is short of proved
+  2  bad usage, or a file that cannot be read
+  3  the prover and the cross-check disagree, which is a bug in this tool"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(arguments)
+    try:
+        status = args.run(args)
+        sys.stdout.flush()
+        return status
+    except UsageError as error:
+        _warn(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit would fail again.
+        return 141
+
+
+def _check(args: argparse.Namespace) -> int:
+    sources = _collect(args)
+    if all(source.refusal for source in sources):
+        return 2
+    results = _judge(sources, args, lambda result: not args.json and (not args.quiet or _stands_out(result, args)))
+    if args.json:
+        print(json.dumps(as_json(sources, results)))
+    else:
+        print(tally(results))
+    return _exit_status(sources, results, args)
+
+
+def _report(args: argparse.Namespace) -> int:
+    files.check_destination(args.output, fragment=args.fragment)
+    sources = _collect(args)
+    files.check_not_an_input(args.output, sources, args.macros)
+    if any(source.refusal for source in sources):
+        return 2
+    results = _judge(sources, args, lambda result: _stands_out(result, args))
+    for note in files.write_report(args.output, sources, results, title=args.title, fragment=args.fragment):
+        _warn(note)
+    print(f"{tally(results)}\nWrote {args.output}")
+    return _exit_status(sources, results, args)
+
+
+def _collect(args: argparse.Namespace) -> list[Source]:
+    sources = collect(args.paths, args.macros)
+    for source in sources:
+        if source.refusal:
+            _warn(source.refusal)
+        elif not source.items:
+            _warn(f"{source.title}: no {'checkable step' if source.kind == 'document' else 'Lemma'} was found.")
+    return sources
+
+
+def _judge(sources: list[Source], args: argparse.Namespace, shown: Callable[[Result], bool]) -> list[Result]:
+    from derivations.batch import check_all
+
+    items = [item for source in sources for item in source.items]
+    # A built-in lemma rests on what it cites. With the library, it could be proved from itself.
+    library = bool(args.paths) and not args.no_library
+    options = Options(args.only, library, args.seed, repairs=not args.no_repairs, unused=args.unused_givens)
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    results = []
+    with terminal.Progress(len(items), sys.stderr) as progress:
+        for result in check_all(items, options, args.jobs or os.cpu_count() or 1):
+            progress.clear()
+            results.append(result)
+            if shown(result):
+                print(terminal.describe(result, colour=colour), flush=True)
+            if result.bug:
+                _warn(f"{terminal.place(result)}: this is a bug in the tool; please report it. {result.bug}")
+            progress.show(len(results))
+    return results
+
+
+def _stands_out(result: Result, args: argparse.Namespace) -> bool:
+    return result.is_finding or result.fails(strict=args.strict) or bool(result.unused)
+
+
+def _exit_status(sources: list[Source], results: list[Result], args: argparse.Namespace) -> int:
+    if any(result.disputed for result in results):
+        return 3
+    if any(source.refusal for source in sources):
+        return 2
+    return int(any(result.fails(strict=args.strict) for result in results))
+
+
+def _warn(message: str) -> None:
+    print(f"derivations: {terminal.printable(message)}", file=sys.stderr)
+
+
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, but got {text!r}")
+    return int(text)
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"derivations {version('derivations')}")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="derivations",
+        description="Proves and cross-checks the derivations of linear statistics, for all dimensions.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], int], purpose: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            help=purpose,
+            description=purpose,
+            epilog=_EXIT_STATUSES,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        sub.set_defaults(run=run)
+        _add_shared_arguments(sub)
+        return sub
+
+    check = command("check", _check, "give each step or lemma its verdict")
+    check.add_argument("--json", action="store_true", help="print one JSON object")
+    check.add_argument("-q", "--quiet", action="store_true", help="print only the findings and the summary")
+    report = command("report", _report, "check, and typeset the results")
+    report.add_argument("-o", "--output", required=True, type=Path, metavar="FILE", help="a .tex, .pdf or .html file")
+    report.add_argument("--fragment", action="store_true", help=r"write .tex to \input into your own notes")
+    report.add_argument("--title", default="", metavar="TEXT", help="the report's title, as plain text")
+    return parser
+
+
+def _add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a document, a folder of documents or a Python file of lemmas (default: the built-in theory)",
+    )
+    add("--strict", action="store_true", help="fail on any step that is short of proved")
+    add("--only", choices=["prover", "numeric"], help="ask one judge alone, and offer no repairs")
+    add("--no-library", action="store_true", help="apply no built-in lemma that a statement does not cite")
+    add("--no-repairs", action="store_true", help="don't search for repairs")
+    add("--unused-givens", action="store_true", help="list the givens that each proof can do without")
+    add("--macros", action="append", default=[], type=Path, metavar="FILE", help="read LaTeX macros from this file")
+    add("--seed", type=_whole_number, default=0, metavar="N", help="seed of the cross-check (default: 0)")
+    add("--jobs", type=_whole_number, default=1, metavar="N", help="processes to use; 0 is one a core (default: 1)")

@@ -1,0 +1,102 @@
+"""Repairs that would be proved, and would say nothing."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+from derivations.terms import (
+    Formula,
+    IdentityMatrix,
+    Negative,
+    Node,
+    Plus,
+    Power,
+    Quotient,
+    Relation,
+    Term,
+    Times,
+    Transposed,
+    Zeros,
+    as_fraction,
+    unfold,
+)
+
+# A term up to the order of summands and of scalar factors, and up to arithmetic on numbers.
+Outline = frozenset[tuple[object, Fraction]]
+
+
+def is_vacuous(claim: Relation) -> bool:
+    """Whether the sides are the same as written, or differ by a plain number, as in `n - 1 < n`."""
+    return all(monomial == _monomial([]) for monomial, _ in _difference(claim.left, claim.right))
+
+
+def restates(hypothesis: Formula, claim: Relation) -> bool:
+    """Whether the two relate the same terms, however they are spread over the sides."""
+    if not isinstance(hypothesis, Relation) or hypothesis.sign == r"\neq":
+        return False
+    given, claimed = unfold(hypothesis), unfold(claim)
+    sides = claimed.left, claimed.right
+    return _difference(given.left, given.right) in (_difference(*sides), _difference(*sides[::-1]))
+
+
+def _difference(left: Term, right: Term) -> Outline:
+    return _outline(Plus((left, Negative(right))))
+
+
+def _outline(term: Term) -> Outline:
+    total: dict[object, Fraction] = defaultdict(Fraction)
+    for coefficient, factors in _summands(term):
+        total[_monomial(factors)] += coefficient
+    return frozenset((monomial, coefficient) for monomial, coefficient in total.items() if coefficient)
+
+
+def _summands(term: Term) -> Iterator[tuple[Fraction, list[Term]]]:
+    if isinstance(term, Plus):
+        for part in term.terms:
+            yield from _summands(part)
+    elif isinstance(term, Negative):
+        yield from ((-coefficient, factors) for coefficient, factors in _summands(term.operand))
+    elif not isinstance(term, Zeros):
+        yield _product(term)
+
+
+def _product(term: Term) -> tuple[Fraction, list[Term]]:
+    if (number := as_fraction(term)) is not None:
+        return number, []
+    match term:
+        case IdentityMatrix():
+            return Fraction(1), []
+        case Transposed(Transposed(operand)):
+            return _product(operand)
+        case Transposed(operand) if operand.shape.is_scalar:
+            return _product(operand)
+        case Power(base, Fraction(denominator=1) as exponent) if 1 <= exponent <= 4:
+            return _product(Times((base,) * int(exponent)))
+        case Quotient(numerator, divisor):
+            coefficient, factors = _product(numerator)
+            number = as_fraction(divisor)
+            return (coefficient / number, factors) if number else (coefficient, [*factors, Power(divisor, -1)])
+        case Times(parts):
+            coefficient, factors = Fraction(1), []
+            for part in parts:
+                inner = isinstance(part, Times) and part.shape.is_scalar and not term.shape.is_scalar
+                scale, more = (Fraction(1), [part]) if inner else _product(part)
+                coefficient, factors = coefficient * scale, factors + more
+            return coefficient, factors
+    return Fraction(1), [term]
+
+
+def _monomial(factors: list[Term]) -> object:
+    scalars = [_atom(factor) for factor in factors if factor.shape.is_scalar]
+    matrices = tuple(_atom(factor) for factor in factors if not factor.shape.is_scalar)
+    return frozenset((scalar, scalars.count(scalar)) for scalar in scalars), matrices
+
+
+def _atom(value: object) -> object:
+    if isinstance(value, Plus):
+        return _outline(value)
+    if isinstance(value, Node) and value.args:
+        return type(value), tuple(_outline(part) if isinstance(part, Term) else part for part in value.values)
+    return value

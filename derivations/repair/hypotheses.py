@@ -1,0 +1,200 @@
+"""The hypotheses that a statement may have left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from derivations.repair.emptiness import restates
+from derivations.terms import (
+    ONE,
+    Constant,
+    DeterminantOf,
+    Dim,
+    Formula,
+    Gaussian,
+    IdentityMatrix,
+    Independence,
+    LargestEigenvalue,
+    Logarithm,
+    Named,
+    Node,
+    Power,
+    Quotient,
+    RankOf,
+    Relation,
+    SmallestEigenvalue,
+    Statement,
+    Term,
+    TermError,
+    TwoMoments,
+    Variable,
+    WeightedNorm,
+    as_fraction,
+    free_symbols,
+    size_term,
+    unfold,
+)
+
+ZERO = Constant(0)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`why` is a word or two, such as "symmetric". A symbol has one law, so a stronger law `replaces` the given one."""
+
+    formula: Formula
+    why: str
+    replaces: Formula | None = None
+
+    def added_to(self, statement: Statement) -> Statement:
+        kept = [given for given in statement.givens if given is not self.replaces]
+        return Statement((*kept, self.formula), statement.claim)
+
+
+def usual_hypotheses(statement: Statement) -> list[Hypothesis]:
+    """What authors tend to leave unsaid, the weakest first. Each can be added, and none restates the claim."""
+    symbols = _fixed_symbols(statement)
+    return _admissible(
+        statement,
+        [
+            *(hypothesis for symbol in symbols for hypothesis in _regular(symbol)),
+            *_on_laws(statement),
+            *(hypothesis for symbol in symbols for hypothesis in _signed(symbol)),
+            *_on_dimensions(statement),
+            *_definedness(statement),
+        ],
+    )
+
+
+def structural_hypotheses(statement: Statement) -> list[Hypothesis]:
+    """What an author would not leave unsaid, but may have lost: orthogonality, commutation, an order."""
+    return _admissible(statement, _structural(_fixed_symbols(statement)))
+
+
+def _admissible(statement: Statement, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+    found: dict[Formula, Hypothesis] = {}
+    for hypothesis in hypotheses:
+        formula = hypothesis.formula
+        if formula in found or formula in statement.givens or restates(formula, statement.claim):
+            continue
+        try:
+            hypothesis.added_to(statement)
+        except TermError:
+            continue
+        found[formula] = hypothesis
+    return list(found.values())
+
+
+def _relevant_nodes(statement: Statement) -> list[Node]:
+    """The nodes of the claim and of the laws. A document's other givens are about other things."""
+    givens, claim = statement.meaning
+    laws = [law for law in givens if law in statement.laws.values() and law.symbol in free_symbols(claim)]
+    return list(dict.fromkeys(node for formula in (claim, *laws) for node in formula.walk()))
+
+
+def _fixed_symbols(statement: Statement) -> list[Variable]:
+    return [node for node in _relevant_nodes(statement) if isinstance(node, Variable) and node not in statement.random]
+
+
+def _is_square(term: Term) -> bool:
+    return term.shape.rows == term.shape.cols and not term.shape.is_scalar
+
+
+def _nonsingular(term: Term) -> Hypothesis:
+    if _is_square(term):
+        return Hypothesis(Relation(DeterminantOf(term), r"\neq", ZERO), "invertible")
+    return Hypothesis(Relation(term, r"\neq", ZERO), "nonzero")
+
+
+def _symmetric(term: Term) -> Hypothesis:
+    return Hypothesis(Relation(term, "=", term.T), "symmetric")
+
+
+def _nonnegative(term: Term) -> Hypothesis:
+    return Hypothesis(term >= ZERO, "nonnegative" if term.shape.is_scalar else "positive semidefinite")
+
+
+def _positive(term: Term) -> Hypothesis:
+    return Hypothesis(term > ZERO, "positive" if term.shape.is_scalar else "positive definite")
+
+
+def _regular(symbol: Variable) -> Iterator[Hypothesis]:
+    if _is_square(symbol):
+        yield _symmetric(symbol)
+    elif ONE not in symbol.shape:
+        yield Hypothesis(Relation(RankOf(symbol), "=", size_term(symbol.cols)), "full column rank")
+        yield Hypothesis(Relation(RankOf(symbol), "=", size_term(symbol.rows)), "full row rank")
+    yield _nonsingular(symbol)
+
+
+def _signed(symbol: Variable) -> Iterator[Hypothesis]:
+    if symbol.rows == symbol.cols:
+        yield _nonnegative(symbol)
+        yield _positive(symbol)
+
+
+def _on_laws(statement: Statement) -> Iterator[Hypothesis]:
+    random = [symbol for symbol in statement.random if symbol in free_symbols(statement.meaning[1])]
+    for pair in combinations(random, 2):
+        if not statement.are_independent(pair):
+            yield Hypothesis(Independence(*pair), "independent")
+    for symbol, law in statement.laws.items():
+        if isinstance(law, TwoMoments) and symbol in random:
+            yield Hypothesis(Gaussian(*law.values), "Gaussian", law)
+
+
+def _on_dimensions(statement: Statement) -> Iterator[Hypothesis]:
+    relevant = _relevant_nodes(statement)
+    names = [name for node in relevant if isinstance(node, Term) for size in node.shape.sizes for name, _ in size.dims]
+    dims = [Dim(name) for name in dict.fromkeys([*names, *(node.name for node in relevant if isinstance(node, Dim))])]
+    for dim in dims:
+        yield Hypothesis(dim >= 2, "large enough")
+        yield Hypothesis(dim >= 3, "large enough")
+    for larger, smaller in permutations(dims, 2):
+        yield Hypothesis(larger > smaller, "large enough")
+        if statement.random:
+            yield Hypothesis(larger > smaller + 1, "large enough")
+
+
+def _definedness(statement: Statement) -> Iterator[Hypothesis]:
+    """What each partial operator of the claim needs, said of its operand as written."""
+    for node in statement.claim.walk():
+        for hypothesis in _needs(node):
+            formula = unfold(hypothesis.formula)
+            if not statement.random_in(formula):
+                yield hypothesis
+        if isinstance(node, Named) and _is_square(node):
+            yield _symmetric(node)
+
+
+def _needs(node: Node) -> Iterator[Hypothesis]:
+    match node:
+        case Quotient(_, divisor) if as_fraction(divisor) is None and not isinstance(divisor, Dim):
+            yield _nonsingular(divisor)
+        case Power(base, Fraction(denominator=2) as exponent):
+            yield _nonnegative(base) if exponent > 0 else _positive(base)
+        case Power(base, Fraction() as exponent) if exponent < 0:
+            yield _nonsingular(base)
+        case Logarithm(operand):
+            yield _positive(operand)
+        case WeightedNorm(_, weight):
+            yield _nonnegative(weight)
+        case LargestEigenvalue(operand) | SmallestEigenvalue(operand):
+            yield _symmetric(operand)
+
+
+def _structural(symbols: list[Variable]) -> Iterator[Hypothesis]:
+    for symbol in symbols:
+        if symbol.cols != ONE:
+            yield Hypothesis(Relation(symbol.T @ symbol, "=", IdentityMatrix(symbol.cols)), "orthonormal columns")
+        if _is_square(symbol):
+            yield Hypothesis(Relation(symbol**2, "=", symbol), "idempotent")
+    for first, second in combinations(symbols, 2):
+        if first.shape == second.shape and first.rows == first.cols:
+            if _is_square(first):
+                yield Hypothesis(Relation(first @ second, "=", second @ first), "commuting")
+            yield Hypothesis(first >= second, "ordered")
+            yield Hypothesis(second >= first, "ordered")

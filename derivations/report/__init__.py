@@ -1,0 +1,1 @@
+"""Results for people and for scripts: terminal, JSON, LaTeX, PDF, HTML and figures."""

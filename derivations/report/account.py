@@ -1,0 +1,133 @@
+"""What there is to say about a result, in words and formulas, whatever the medium."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from derivations.results import BEST_FIRST, Result, Suggestion
+
+if TYPE_CHECKING:
+    from derivations.crosscheck.finding import Instance, Value
+    from derivations.reader.documents import Origin
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Number:
+    """A scalar or a matrix."""
+
+    value: Value
+
+
+Phrase = tuple[str | Math | Assignment | Number, ...]  # A plain string is text, and stays text in every medium.
+
+
+@dataclass(frozen=True)
+class Remark:
+    label: str
+    phrase: Phrase
+
+
+_PROVENANCE = {"directive": "@given at", "display": "display at", "prose": "prose at", "inferred": "inferred at"}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def joined(parts: Sequence[Math | Assignment], separator: str = ", ") -> Phrase:
+    return tuple(piece for part in parts for piece in (separator, part))[1:]
+
+
+def as_latex(piece: Assignment | Number) -> str:
+    name = f"{piece.name} = " if isinstance(piece, Assignment) else ""
+    if isinstance(piece.value, str):
+        return name + _number(piece.value)
+    rows = r" \\ ".join(" & ".join(map(_number, row)) for row in piece.value)
+    return rf"{name}\begin{{bmatrix}} {rows} \end{{bmatrix}}"
+
+
+def _number(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(\d+)$", r" \\cdot 10^{\1\2}", text).replace("≈", r"{\approx}")
+
+
+def givens(result: Result) -> list[Phrase]:
+    """Each with where it came from, if that is known."""
+    if result.origins:
+        return [(Math(origin.given), f" ({_source_of(origin, result)})") for origin in result.origins]
+    return [(Math(given),) for given in result.given]
+
+
+def _source_of(origin: Origin, result: Result) -> str:
+    line = f"line {origin.line}" if origin.file == result.file else f"{Path(origin.file).name}:{origin.line}"
+    return f"{_PROVENANCE[origin.provenance]} {line}"
+
+
+def remarks(result: Result) -> Iterator[Remark]:
+    """The grounds of the verdict, and then the repairs."""
+    if result.reason:
+        yield Remark("reason", (result.reason,))
+    if result.conditions:
+        yield Remark("needs", joined([Math(condition) for condition in result.conditions]))
+    if result.residual:
+        yield Remark("left to show", (Math(result.residual),))
+    if result.verdict == "tested":
+        yield Remark("held on", (instances(result),))
+    if example := result.counterexample:
+        yield from _instance("counterexample", example.instance, example.laws)
+        yield Remark("left side", (Number(example.left),))
+        yield Remark("right side", (Number(example.right),))
+        if example.evidence == "statistical":
+            yield Remark("evidence", (f"Monte Carlo, at the error level {example.error_level:.0e}",))
+    if gap := result.gap:
+        yield Remark("undefined", (Math(gap.term), f" {gap.cause}"))
+        yield from _instance("at", gap.instance, gap.laws)
+    yield from map(_repair, result.suggestions)
+    if result.unused:
+        yield Remark("not needed", joined([Math(given) for given in result.unused], "; "))
+
+
+def instances(result: Result) -> str:
+    return counted(result.instances, "instance") + (", by Monte Carlo" if result.evidence == "statistical" else "")
+
+
+def _instance(label: str, instance: Instance, laws: Sequence[str]) -> Iterator[Remark]:
+    if instance:
+        yield Remark(label, joined([Assignment(name, value) for name, value in instance.items()]))
+    yield from (Remark("where", (law,)) for law in laws)
+
+
+def _repair(suggestion: Suggestion) -> Remark:
+    label = "proved instead" if suggestion.kind == "claim" else "proved if given"
+    why = (f" ({suggestion.why})",) if suggestion.why else ()
+    replaced = (", in place of ", Math(suggestion.replaces)) if suggestion.replaces else ()
+    return Remark(label, (Math(suggestion.formula), *replaced, *why))
+
+
+def tally(results: Sequence[Result]) -> str:
+    """Such as "9 steps: 6 proved, 1 refuted. Not checked: 2 unread."."""
+    counts = Counter("skipped" if result.skipped else result.verdict for result in results)
+    unchecked = ["assumed", "unknown", "unread", "skipped"]
+    checked = [verdict for verdict in BEST_FIRST if verdict not in unchecked]
+
+    def listed(verdicts: Sequence[str]) -> str:
+        return ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts if counts[verdict])
+
+    noun = "lemma" if results and all(result.name for result in results) else "step"
+    rest = f" Not checked: {listed(unchecked)}." if listed(unchecked) else ""
+    return f"{counted(len(results), noun)}: {listed(checked) or 'none checked'}.{rest}"

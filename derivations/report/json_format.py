@@ -1,0 +1,76 @@
+"""JSON format 1, as docs/command-line.md describes it. Keys may be added to it, and none renamed or removed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from derivations.results import BEST_FIRST, Result, Suggestion
+from derivations.sources import Source
+
+
+def as_json(sources: Sequence[Source], results: Sequence[Result]) -> dict[str, Any]:
+    counts = Counter(result.verdict for result in results)
+    return {
+        "format": 1,
+        "steps": [_step(result) for result in results],
+        "summary": {verdict: counts[verdict] for verdict in BEST_FIRST},
+        "errors": [{"file": source.title, "message": source.refusal} for source in sources if source.refusal],
+    }
+
+
+def _step(result: Result) -> dict[str, Any]:
+    always = {
+        "file": result.file,
+        "line": result.line,
+        "column": result.column,
+        "verdict": result.verdict,
+        "seconds": round(result.seconds, 6),
+        "claim": result.claim,
+        "given": list(result.given),
+        "suggestions": [_suggestion(suggestion) for suggestion in result.suggestions],
+    }
+    optional = {
+        "name": result.name,
+        "title": result.title,
+        "links": [{"claim": link.claim, "verdict": link.verdict, **_grounds(link)} for link in result.links],
+        "origins": [
+            {"given": origin.given, "from": origin.provenance, "file": origin.file, "line": origin.line}
+            for origin in result.origins
+        ],
+        "skipped": result.skipped,
+        "repair_seconds": round(result.repair_seconds, 6),
+    }
+    unused = {} if result.unused is None else {"unused": list(result.unused)}
+    return {**always, **_grounds(result), **_filled(optional), **unused}
+
+
+def _grounds(result: Result) -> dict[str, Any]:
+    grounds = _filled(
+        {
+            "reason": result.reason,
+            "conditions": list(result.conditions),
+            "residual": result.residual,
+            "rules": list(result.rules),
+            "cited": list(result.cited),
+            "solver_calls": result.solver_calls,
+            "instances": result.instances,
+            "evidence": result.evidence,
+            "bug": result.bug,
+        }
+    )
+    if example := result.counterexample:
+        grounds |= {"counterexample": example.instance, "left": example.left, "right": example.right}
+        grounds |= _filled({"laws": list(example.laws), "error_level": example.error_level})
+    if gap := result.gap:
+        grounds["undefined"] = {"term": gap.term, "cause": gap.cause, "instance": gap.instance, "laws": list(gap.laws)}
+    return grounds
+
+
+def _suggestion(suggestion: Suggestion) -> dict[str, str]:
+    return {suggestion.kind: suggestion.formula, **_filled({"why": suggestion.why, "replaces": suggestion.replaces})}
+
+
+def _filled(entries: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entries.items() if value}

@@ -1,0 +1,194 @@
+"""Splits a LaTeX formula into pieces with their widths, and refuses whatever is not plain mathematics.
+
+Only the commands listed here ever reach TeX or the browser, so a name such as `\\input{secret}` stays text.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Role = Literal["ordinary", "operator", "binary", "relation", "open", "close", "bar", "comma"]
+
+
+class NotMathematics(ValueError):
+    """The text would not compile, or holds a command that is not listed."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An atom with its scripts and the space that follows. The width is in em, by Computer Modern, rounded up."""
+
+    text: str
+    width: float
+    role: Role = "ordinary"
+
+
+def _commands(names: str) -> list[str]:
+    return [f"\\{name}" for name in names.split()]
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
+    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_WORDS = _commands("det log ln exp min max arg inf sup dim")
+_SYMBOLS: dict[str, tuple[float, Role]] = {
+    symbol: (width, role)
+    for symbols, width, role in [
+        ("abcdefghijklnopqrstuvxyz0123456789/*?", 0.56, "ordinary"),
+        ("ABCDEFGHIJKLOPQRSTUVYZw", 0.8, "ordinary"),
+        ("MNWXm", 1.0, "ordinary"),
+        (".!", 0.28, "ordinary"),
+        ([*GREEK[:29], *_commands("partial ell star ast dagger prime circ")], 0.6, "ordinary"),
+        ([*GREEK[29:], *_commands("top nabla infty")], 0.8, "ordinary"),
+        (_commands("dots ldots cdots vdots ddots quad"), 1.35, "ordinary"),
+        (["\\,", "\\;", "\\:", "\\!", "\\ ", "~"], 0.3, "ordinary"),
+        ([*_WORDS, r"\sum", r"\prod"], 1.9, "operator"),
+        (["+", "-", *_commands("times pm")], 0.78, "binary"),
+        ([r"\cdot"], 0.28, "binary"),
+        ("=<>", 0.78, "relation"),
+        (_commands("le leq ge geq ne neq prec preceq succ succeq in sim perp approx equiv mid"), 0.78, "relation"),
+        (":", 0.0, "relation"),
+        (["(", "[", r"\{", *_commands("langle lvert lVert")], 0.42, "open"),
+        ([")", "]", r"\}", *_commands("rangle rvert rVert")], 0.42, "close"),
+        (["|", r"\|", *_commands("vert Vert")], 0.5, "bar"),
+        (",;", 0.45, "comma"),
+    ]
+    for symbol in symbols
+}
+_ACCENTS = _commands("hat widehat tilde widetilde bar overline underline check breve dot ddot vec")
+_FONTS = _commands("mathbb mathcal mathbf boldsymbol mathrm mathsf mathit")
+_TEXTS = _commands("text textrm operatorname operatorname*")
+_FRACTIONS = _commands("frac tfrac dfrac")
+_SIZES = _commands("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr")
+_MATRICES = ("bmatrix", "pmatrix", "vmatrix", "matrix")
+_TOKEN = re.compile(r"\\(?:begin|end)\{[a-z]+\}|\\operatorname\*|\\[A-Za-z]+|\\.|\S|\\", re.DOTALL)
+_SPACE_AROUND: dict[Role, float] = {"binary": 0.45, "relation": 0.56}
+_SCRIPT_SCALE = 0.8
+_MOST_COLUMNS = 10  # Of amsmath's matrices.
+_MOST_TOKENS = 4000
+
+
+def pieces(formula: str) -> list[Piece]:
+    """Joined, their texts are the formula again. Raises NotMathematics."""
+    try:
+        return _Measurer(formula).sequence(until=("",))
+    except RecursionError:
+        raise NotMathematics("It is nested too deeply.") from None
+
+
+def width(parts: list[Piece]) -> float:
+    return sum(part.width + _SPACE_AROUND.get(part.role, 0) for part in parts)
+
+
+class _Measurer:
+    def __init__(self, formula: str) -> None:
+        self.formula = formula
+        self.tokens = [(match[0], match.start()) for match in _TOKEN.finditer(formula)] + [("", len(formula))]
+        self.position = 0
+        if len(self.tokens) > _MOST_TOKENS:
+            raise NotMathematics("It is too long.")
+
+    @property
+    def ahead(self) -> str:
+        return self.tokens[self.position][0]
+
+    def take(self) -> str:
+        token = self.ahead
+        if not token:
+            raise NotMathematics("It ends too soon.")
+        self.position += 1
+        return token
+
+    def sequence(self, until: tuple[str, ...]) -> list[Piece]:
+        found: list[Piece] = []
+        unclosed = 0
+        while self.ahead not in until:
+            unclosed += (self.ahead == r"\left") - (self.ahead == r"\right")
+            if unclosed < 0:
+                break
+            start = self.tokens[self.position][1]
+            piece = self.atom()
+            scripts = self.scripts()
+            text = self.formula[start : self.tokens[self.position][1]]
+            size = max(piece.width, scripts + 0.3) if piece.text == r"\sum" else piece.width + scripts
+            found.append(replace(piece, text=text, width=size))
+        if unclosed:
+            raise NotMathematics(r"\left and \right don't pair up.")
+        return found
+
+    def scripts(self) -> float:
+        widths: dict[str, float] = {}
+        while self.ahead in ("^", "_", "'"):
+            place = "_" if self.ahead == "_" else "^"
+            if place in widths:
+                raise NotMathematics("A script is doubled.")
+            widths[place] = 0.05
+            while self.ahead == "'" and place == "^":
+                self.take()
+                widths[place] += 0.25
+            if self.ahead == place:
+                self.take()
+                widths[place] += _SCRIPT_SCALE * sum(part.width for part in self.argument(script=True))
+        return max(widths.values(), default=0.0)
+
+    def argument(self, *, script: bool = False) -> list[Piece]:
+        if self.ahead == "{":
+            self.take()
+            inner = self.sequence(until=("}",))
+            self.take()
+            return inner
+        plain = self.ahead in _SYMBOLS and self.ahead not in _WORDS and "dots" not in self.ahead
+        if not (plain or (script and self.ahead in (r"\mathrm", r"\mathsf", r"\mathbf", r"\text"))):
+            raise NotMathematics("An argument needs braces.")
+        return [self.atom()]
+
+    def atom(self) -> Piece:
+        if self.ahead == "{":
+            return Piece("", width(self.argument()))
+        token = self.take()
+        if token in _SYMBOLS:
+            return Piece(token, *_SYMBOLS[token])
+        if token in (r"\left", r"\right", *_SIZES):
+            return self.fence(token)
+        if token in _ACCENTS or token in _FONTS:
+            return Piece(token, width(self.argument()) * (1.1 if token in _FONTS else 1))
+        if token in _TEXTS:
+            return self.word(token)
+        if token in _FRACTIONS:
+            return Piece(token, max(width(self.argument()), width(self.argument())) + 0.3)
+        if token == r"\sqrt":
+            return Piece(token, width(self.argument()) + 1.05)
+        if token.startswith(r"\begin{") and token[7:-1] in _MATRICES:
+            return self.matrix(token.replace("begin", "end"))
+        raise NotMathematics(f"{token} is not listed.")
+
+    def fence(self, command: str) -> Piece:
+        delimiter = self.take()
+        role = _SYMBOLS[delimiter][1] if delimiter in _SYMBOLS else None
+        if delimiter != "." and role not in ("open", "close", "bar"):
+            raise NotMathematics(f"{delimiter} is no delimiter.")
+        sides: dict[str, Role] = {r"\left": "open", r"\right": "close"}
+        return Piece(command, 0.85, sides.get(command, role or "ordinary"))
+
+    def word(self, command: str) -> Piece:
+        start = self.tokens[self.position][1]
+        inner = self.argument()
+        if not re.fullmatch(r"\{([A-Za-z0-9 .,()-]|\\,)*\}\s*", self.formula[start : self.tokens[self.position][1]]):
+            raise NotMathematics(f"{command} takes a plain word.")
+        return Piece(command, 0.9 * width(inner) + 0.2, "operator" if "operator" in command else "ordinary")
+
+    def matrix(self, end: str) -> Piece:
+        columns: dict[int, float] = {}
+        column, separator = 0, ""
+        while separator != end:
+            if separator == "\\\\" and self.ahead in ("[", "*"):
+                raise NotMathematics("TeX would take the row's first sign for an option.")
+            columns[column] = max(columns.get(column, 0), width(self.sequence(until=("&", "\\\\", end))))
+            separator = self.take()
+            column = column + 1 if separator == "&" else 0
+        if len(columns) > _MOST_COLUMNS:
+            raise NotMathematics("The matrix has too many columns.")
+        return Piece(end, sum(columns.values()) + len(columns) + 0.7)

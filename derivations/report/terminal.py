@@ -1,0 +1,94 @@
+"""Results as plain text, each under a `file:line:column: verdict` line that editors can jump to."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TextIO
+
+from derivations.report import account
+from derivations.report.account import Assignment, Math, Number, Phrase, Remark
+from derivations.results import Result
+
+if TYPE_CHECKING:
+    from derivations.crosscheck.finding import Value
+
+_RED, _GREEN, _YELLOW, _FAINT = "1;31", "32", "33", "2"
+_COLOURS = {"proved": _GREEN, "refuted": _RED, "ill-formed": _RED, "assumed": _FAINT, "unread": _FAINT}
+_LABEL_WIDTH = len("proved if given")
+
+
+def describe(result: Result, *, colour: bool = False) -> str:
+    verdict = f"\x1b[{_COLOURS.get(result.verdict, _YELLOW)}m{result.verdict}\x1b[0m" if colour else result.verdict
+    heading = ": ".join(filter(None, (printable(place(result)), verdict, printable(result.name or result.claim))))
+    lines, previous = [heading], ""
+    for remark in _remarks(result):
+        label = "" if remark.label == previous else remark.label
+        lines.append(f"    {label:{_LABEL_WIDTH}}  {printable(plain(remark.phrase))}")
+        previous = remark.label
+    return "\n".join(lines)
+
+
+def place(result: Result) -> str:
+    if not result.file:
+        return ""
+    path = Path(result.file)
+    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return f"{shown}:{result.line}:{result.column or 1}"
+
+
+def printable(text: str) -> str:
+    """On one line, and with no control character that a document could send to the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", re.sub(r"\s*[\n\r\t]\s*", " ", text))
+
+
+def _remarks(result: Result) -> list[Remark]:
+    remarks = list(account.remarks(result))
+    if result.name and result.verdict == "proved":
+        return remarks
+    claim = [Remark("claim", (Math(result.claim),))] if result.name else []
+    return [*claim, *(Remark("given", given) for given in account.givens(result)), *remarks]
+
+
+def plain(phrase: Phrase) -> str:
+    return "".join(map(_piece, phrase))
+
+
+def _piece(piece: str | Math | Assignment | Number) -> str:
+    match piece:
+        case Math(latex):
+            return latex
+        case Assignment(name, value):
+            return f"{name} = {_value(value)}"
+        case Number(value):
+            return _value(value)
+    return piece
+
+
+def _value(value: Value) -> str:
+    return value if isinstance(value, str) else f"[{'; '.join(', '.join(row) for row in value)}]"
+
+
+class Progress:
+    """A counter on one line that rewrites itself. It is silent unless the stream is a terminal."""
+
+    def __init__(self, total: int, stream: TextIO) -> None:
+        self._total = total
+        self._stream = stream
+
+    def __enter__(self) -> Self:
+        self.show(0)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def show(self, done: int) -> None:
+        self._write(f"\rchecked {done} of {self._total}")
+
+    def clear(self) -> None:
+        self._write("\r\x1b[K")
+
+    def _write(self, text: str) -> None:
+        if self._stream.isatty():
+            print(text, end="", file=self._stream, flush=True)

@@ -1,0 +1,201 @@
+"""Prover + cross-check = verdict."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+from derivations.clock import OutOfTime, time_limit
+from derivations.results import BEST_FIRST, Result, Verdict
+
+if TYPE_CHECKING:
+    from derivations.crosscheck.finding import Finding
+    from derivations.prover.attempt import Attempt
+    from derivations.terms import Derivation, Statement
+
+SECONDS_PER_JUDGE = 20.0
+_EFFORT_ON_REFUTED = 0.1  # The prover's search is hopeless here, and runs only to expose a disagreement.
+_EFFORT_ON_PROVED_LINK = 0.2  # The lemma's own claim gets the whole cross-check.
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Options:
+    only: Literal["prover", "numeric"] | None = None
+    library: bool = True
+    seed: int = 0
+    repairs: bool = True
+    unused: bool = False
+    effort: float = 1.0
+
+
+DEFAULTS = Options()
+
+
+@dataclass(frozen=True)
+class Hearing(Generic[Answer]):
+    """What a judge answered. With no answer, `excuse` says why, unless the judge was not asked."""
+
+    answer: Answer | None = None
+    excuse: str = ""
+    crash: str = ""
+
+
+def hear(judge: str, ask: Callable[[], Answer], seconds: float = SECONDS_PER_JUDGE) -> Hearing[Answer]:
+    """Asks, and survives a judge that runs out of time or memory, or crashes."""
+    try:
+        with time_limit(seconds):
+            return Hearing(ask())
+    except OutOfTime:
+        return Hearing(excuse=f"The {judge} ran out of time.")
+    except (MemoryError, RecursionError):
+        return Hearing(excuse=f"The statement is too large for the {judge}.")
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}:{frame.lineno}"
+        return Hearing(
+            excuse=f"The {judge} failed.", crash=f"The {judge} crashed at {place}: {type(error).__name__}: {error}"
+        )
+
+
+def verify(statement: Statement, options: Options = DEFAULTS) -> Result:
+    """The verdict of both judges, or of the one that `options` names. It offers no repair."""
+    check = _cross_check(statement, options)
+    refuted = check.answer is not None and check.answer.outcome == "broken"
+    quick = replace(options, effort=options.effort * _EFFORT_ON_REFUTED, library=False)
+    return combine(statement, _prove(statement, quick if refuted else options), check)
+
+
+def verify_derivation(derivation: Derivation, options: Options = DEFAULTS) -> Result:
+    """The result of the claim, or of the worst link if that is worse. A right claim excuses no wrong step."""
+    proof, *link_proofs = _prove_derivation(derivation, options)
+    whole = combine(derivation.statement, proof, _cross_check(derivation.statement, options))
+    light = replace(options, effort=options.effort * _EFFORT_ON_PROVED_LINK)
+    links = []
+    for link, link_proof in zip(derivation.links, link_proofs, strict=True):
+        proved = link_proof.answer is not None and link_proof.answer.status == "proved"
+        links.append(combine(link.statement, link_proof, _cross_check(link.statement, light if proved else options)))
+    worst = whole
+    for number, result in enumerate(links, start=1):
+        if BEST_FIRST.index(result.verdict) > BEST_FIRST.index(worst.verdict):
+            worst = replace(result, reason=f"This is step {number} of the derivation. {result.reason}".strip())
+    return replace(
+        worst,
+        name=derivation.name,
+        title=derivation.title,
+        file=derivation.file,
+        line=derivation.line,
+        links=tuple(links),
+        bug=next((result.bug for result in (whole, *links) if result.bug), ""),
+        disputed=any(result.disputed for result in (whole, *links)),
+    )
+
+
+def combine(statement: Statement, proof: Hearing[Attempt], check: Hearing[Finding]) -> Result:
+    attempt, finding = proof.answer, check.answer
+    dispute = _dispute(attempt, finding) if attempt and finding else ""
+    verdict, reason = ("unknown", "The two judges disagree.") if dispute else _verdict(attempt, finding)
+    result = Result(
+        verdict,
+        str(statement.claim),
+        tuple(map(str, statement.hypotheses)),
+        " ".join(filter(None, (reason, proof.excuse, check.excuse))),
+        statement,
+        bug=dispute or proof.crash or check.crash,
+        disputed=bool(dispute),
+    )
+    if attempt and verdict != "refuted":
+        result = replace(
+            result,
+            conditions=attempt.conditions,
+            residual=attempt.residual,
+            rules=attempt.rules,
+            cited=attempt.cited,
+            solver_calls=attempt.solver_calls,
+        )
+    if finding:
+        example = finding.counterexample
+        result = replace(
+            result,
+            instances=0 if example else finding.instances,
+            evidence=example.evidence if example else finding.evidence if finding.instances else None,
+            counterexample=example,
+            gap=None if example else finding.gap,
+        )
+    return result
+
+
+def _dispute(attempt: Attempt, finding: Finding) -> str:
+    if attempt.status in ("proved", "conditional") and finding.outcome == "broken":
+        return "The kernel accepted a proof, yet the cross-check found a counterexample."
+    if attempt.status == "proved" and finding.gap:
+        return "The kernel accepted that every term is defined, yet an instance leaves one undefined."
+    if attempt.status == "contradictory" and finding.givens_met:
+        return "The kernel accepted that the givens contradict each other, yet an instance meets them."
+    if attempt.status == "undefined" and finding.outcome in ("held", "broken"):
+        return "The kernel accepted that a term is never defined, yet an instance defines every term."
+    return ""
+
+
+def _verdict(attempt: Attempt | None, finding: Finding | None) -> tuple[Verdict, str]:
+    status = attempt.status if attempt else None
+    outcome = finding.outcome if finding else None
+    if status == "contradictory":
+        return "ill-formed", "The givens contradict each other."
+    if status == "undefined":
+        return "ill-formed", "A term is never defined: the givens rule out what it needs."
+    if outcome == "broken":
+        return "refuted", ""
+    if outcome == "never defined":
+        return "ill-formed", "Every instance of the givens that was tried leaves a term undefined."
+    if status == "proved":
+        unmet = finding is not None and not finding.givens_met
+        return "proved", "No instance of the givens was found, so they may contradict each other." if unmet else ""
+    if status == "conditional":
+        return "conditional", "It is proved wherever its terms are defined."
+    no_proof = (attempt.reason or "No proof was found.") if attempt else ""
+    if outcome == "held":
+        return "tested", no_proof
+    return "unknown", f"{no_proof} {finding.reason if finding else ''}".strip()
+
+
+def _cross_check(statement: Statement, options: Options) -> Hearing[Finding]:
+    if options.only == "prover":
+        return Hearing()
+    from derivations.crosscheck import examine
+
+    return hear("cross-check", lambda: examine(statement, seed=options.seed, effort=options.effort))
+
+
+def _prove(statement: Statement, options: Options) -> Hearing[Attempt]:
+    if options.only == "numeric":
+        return Hearing()
+    from derivations.prover import prove
+
+    library = built_in_lemmas if options.library else None
+    return hear("prover", lambda: prove(statement, library=library, effort=options.effort))
+
+
+def _prove_derivation(derivation: Derivation, options: Options) -> list[Hearing[Attempt]]:
+    """The whole claim first, and then each link."""
+    count = 1 + len(derivation.links)
+    if options.only == "numeric":
+        return [Hearing()] * count
+    from derivations.prover import prove_derivation
+
+    library = built_in_lemmas if options.library else None
+    hearing = hear("prover", lambda: prove_derivation(derivation, library=library), SECONDS_PER_JUDGE * count)
+    if hearing.answer is None:
+        return [Hearing(None, hearing.excuse, hearing.crash)] * count
+    whole, links = hearing.answer
+    return [Hearing(attempt) for attempt in (whole, *links)]
+
+
+def built_in_lemmas() -> list[Derivation]:
+    from derivations.theory import topics
+
+    return [derivation for _, derivations in topics() for derivation in derivations]
