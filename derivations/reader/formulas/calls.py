@@ -1,0 +1,142 @@
+"""How much of a product each operator takes as its argument."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derivations.reader.formulas.syntax import (
+    Call,
+    Fence,
+    Letter,
+    Mark,
+    Operator,
+    Product,
+    Ratio,
+    Script,
+    Scripted,
+    Sum,
+    Tree,
+    factors_of,
+    items_of,
+    unscripted,
+)
+from derivations.terms import AmbiguityError, TermError
+
+EXTREMA = ("min", "max", "argmin", "argmax")
+PREFIXES = ("sum", "nabla", "partial", "d", *EXTREMA)
+_SPECTRAL = {(r"\lambda", r"\max"): "eigmax", (r"\lambda", r"\min"): "eigmin", (r"\sigma", r"\max"): "svmax"}
+_LINEAR = ("tr", "E")
+
+Joined = tuple[str, Tree]
+
+
+def product(parts: list[Joined]) -> Tree:
+    """The product of the factors, each with the join before it, once the operators have taken their arguments."""
+    if len(parts) == 1:
+        return parts[0][1]
+    rest: list[Joined] = []  # Read from the right, so the nearest factor is the last.
+    for join, factor in reversed(parts):
+        call = _waiting(factor, rest[-1]) if rest else None
+        rest.append((join, _applied(call, rest) if call else factor))
+    return _joined(rest[::-1])
+
+
+def fraction(at: int, numerator: Tree, denominator: Tree) -> Tree:
+    """A derivative if it is written as one. In the prefix form, its argument is still to come."""
+    (first, *body), (lower, *variables) = factors_of(numerator), factors_of(denominator)
+    upper, _, order = unscripted(first)
+    if not (upper == lower and upper in (Mark(0, r"\partial"), Letter(0, "d")) and variables):
+        return Ratio(at, numerator, denominator)
+    base, subscript, superscripts = unscripted(variables[0])
+    variable = variables[0]
+    if order and len(variables) == 1 and superscripts[-1:] == order:
+        variable = scripted(base, subscript, superscripts[:-1])
+    elif not (order and variables[1:2] == [lower] and _same_but_for_a_transpose(variables[0], variables[2:])):
+        if order or len(variables) > 1 or (isinstance(upper, Letter) and not isinstance(base, Letter)):
+            return Ratio(at, numerator, denominator)
+    elif superscripts and variable != variables[2] and len(superscripts) > len(unscripted(variables[2])[2]):
+        variable = variables[2]
+    joins = numerator.joins[1:] if isinstance(numerator, Product) else ()
+    if any(joins[:1]):
+        return Ratio(at, numerator, denominator)
+    arguments = (_joined(list(zip(joins, body, strict=True))),) if body else ()
+    return Call(
+        at, "partial" if isinstance(upper, Mark) else "d", variable, order[0].body if order else None, arguments
+    )
+
+
+def scripted(base: Tree, subscript: Script | None, superscripts: tuple[Script, ...]) -> Tree:
+    return Scripted(base.at, base, subscript, superscripts) if subscript or superscripts else base
+
+
+def _same_but_for_a_transpose(variable: Tree, others: list[Tree]) -> bool:
+    def plain(tree: Tree) -> Tree:
+        base, subscript, superscripts = unscripted(tree)
+        return scripted(base, subscript, tuple(sup for sup in superscripts if sup.text not in ("T", r"\top", "'")))
+
+    return [plain(variable)] == [plain(other) for other in others]
+
+
+def _joined(parts: list[Joined]) -> Tree:
+    if len(parts) == 1:
+        return parts[0][1]
+    return Product(parts[0][1].at, tuple(factor for _, factor in parts), ("", *(join for join, _ in parts[1:])))
+
+
+def _waiting(factor: Tree, following: Joined) -> Call | None:
+    """The call that this factor begins, if it is an operator."""
+    if isinstance(factor, Call) and not factor.arguments:
+        return factor
+    base, subscript, superscripts = unscripted(factor)
+    if isinstance(base, Operator):
+        name, below = base.name, subscript.body if subscript else None
+    elif isinstance(base, Letter) and subscript and (base.text, subscript.text) in _SPECTRAL and _bracket(following):
+        name, below = _SPECTRAL[base.text, subscript.text], None
+    else:
+        return None
+    if len(superscripts) > 1:
+        raise TermError("An operator takes one superscript. Move the others behind its argument.").at(factor.at)
+    return Call(factor.at, name, below, superscripts[0].body if superscripts else None, ())
+
+
+def _bracket(part: Joined) -> Fence | None:
+    base = unscripted(part[1])[0]
+    return base if isinstance(base, Fence) and base.is_bracket and not part[0] else None
+
+
+def _applied(call: Call, rest: list[Joined]) -> Tree:
+    """Takes the argument off the end of `rest`."""
+    if rest[-1][0]:
+        raise TermError(f"The operator {call.operator} has no argument. Put one in brackets after it.").at(call.at)
+    if call.operator == "nabla" and call.subscript is None and len(rest) > 1 and (bracket := _bracket(rest[-2])):
+        function, (_, subscript, superscripts) = rest.pop()[1], unscripted(rest.pop()[1])
+        return scripted(replace(call, arguments=(_joined([("", function), ("", bracket)]),)), subscript, superscripts)
+    if call.operator in PREFIXES:
+        body, rest[:] = _joined(rest[::-1]), []
+        return replace(call, arguments=(body,))
+    if bracket := _bracket(rest[-1]):
+        _, subscript, superscripts = unscripted(rest.pop()[1])
+        _check_reach(call, bracket, superscripts, rest)
+        return scripted(replace(call, arguments=items_of(bracket.body)), subscript, superscripts)
+    taken = [rest.pop()]
+    while rest and not rest[-1][0] and not isinstance(unscripted(rest[-1][1])[0], Call):
+        taken.append(rest.pop())
+    if len(taken) > 1 and call.operator not in _LINEAR:
+        raise AmbiguityError(
+            f"It is not clear how far the argument of {call.operator} reaches. Put it in brackets."
+        ).at(call.at)
+    return replace(call, arguments=(_joined(taken),))
+
+
+def _check_reach(call: Call, bracket: Fence, superscripts: tuple[Script, ...], rest: list[Joined]) -> None:
+    """Authors write E(x - m)^2 and tr(A)^{-1} with the power inside the operator, and E(x)^2 with it outside."""
+    if call.operator not in _LINEAR or bracket.opening != "(":
+        return
+    powers = [script.text for script in superscripts if script.text not in ("T", r"\top", "'")]
+    runs_on = call.operator == "E" and rest and _bracket(rest[-1])
+    inverted = call.operator == "tr" and any(power.startswith("-") for power in powers)
+    if inverted or (isinstance(bracket.body, Sum) and (powers or runs_on)):
+        raise AmbiguityError(
+            f"It is not clear whether what follows the bracket stands inside {call.operator} or outside it. "
+            "Put square brackets around the whole argument."
+        ).at(call.at)

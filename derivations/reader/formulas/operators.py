@@ -1,0 +1,153 @@
+"""The meaning of calls: functions of a matrix, moments, sums, derivatives and minima."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.reader.formulas import syntax as s
+from derivations.reader.formulas.names import name_of, spelled
+from derivations.reader.formulas.spaces import shape_of_space
+from derivations.terms import AmbiguityError, TermError
+
+if TYPE_CHECKING:
+    from derivations.reader.formulas.meaning import Reader
+
+_FUNCTIONS: dict[tuple[str, int], Callable[..., t.Term]] = {
+    ("tr", 1): t.TraceOf,
+    ("det", 1): t.DeterminantOf,
+    ("rank", 1): t.RankOf,
+    ("log", 1): t.Logarithm,
+    ("logdet", 1): lambda matrix: t.Logarithm(t.DeterminantOf(matrix)),
+    ("eigmax", 1): t.LargestEigenvalue,
+    ("eigmin", 1): t.SmallestEigenvalue,
+    ("svmax", 1): t.OperatorNorm,
+    ("Var", 1): t.CovarianceOf,
+    ("Cov", 1): t.CovarianceOf,
+    ("Cov", 2): t.CrossCovariance,
+}
+_EXTREMA = {"min": t.Minimum, "max": t.Maximum, "argmin": t.Minimiser, "argmax": t.Maximiser}
+
+
+def called(reader: Reader, call: s.Call) -> t.Term:
+    if not call.arguments:
+        raise TermError("Nothing follows this derivative. Write the function after it.")
+    if call.operator in _BINDERS:
+        return _BINDERS[call.operator](reader, call)
+    if call.operator == "diag":
+        raise TermError(
+            r"diag stands only in a given such as S = \operatorname{diag}(s_1, \dots, s_r). Name the matrix."
+        )
+    if call.operator == "E" and len(call.arguments) == 1:
+        over = tuple(map(reader.term, s.items_of(call.subscript))) if call.subscript else ()
+        term: t.Term = t.Mean(reader.term(call.arguments[0]), over)
+    elif call.subscript or (call.operator, len(call.arguments)) not in _FUNCTIONS:
+        extra = "a subscript" if call.subscript else f"{len(call.arguments)} arguments"
+        raise TermError(f"{call.operator} does not take {extra}. Write it with one argument and no subscript.")
+    else:
+        term = _FUNCTIONS[call.operator, len(call.arguments)](*map(reader.term, call.arguments))
+    if call.superscript is None:
+        return term
+    if call.superscript != s.Number(0, "2"):
+        raise AmbiguityError(f"A superscript on {call.operator} has several meanings. Put it behind brackets.")
+    return term**2
+
+
+def _sum(reader: Reader, call: s.Call) -> t.Term:
+    (body,) = call.arguments
+    match call.subscript, call.superscript:
+        case s.Chain(_, (s.Letter(_, name), s.Number(_, "1")), (s.Sign(_, "="),)), s.Tree() as upper:
+            size = reader.size(upper)
+        case s.Letter(_, name), None:
+            size = _range_of(reader, name, body)
+        case _:
+            raise TermError(r"A sum runs from 1 to a dimension. Write it as \sum_{i=1}^n.")
+    index = t.SumIndex(name, size)
+    with reader.with_local(reader.local | {name: index}):
+        return t.SumOver(index, reader.term(body))
+
+
+def _range_of(reader: Reader, index: str, body: s.Tree) -> t.Size:
+    """The one size of the things that the index picks from."""
+    sizes: set[t.Size | None] = set()
+    for tree in body.walk():
+        letter, subscript, _ = s.unscripted(tree)
+        if isinstance(letter, s.Letter) and subscript:
+            picked = [name_of(factor) for item in s.items_of(subscript.body) for factor in s.factors_of(item)]
+            name = spelled(letter.text, None, ())
+            if picked == [index] and (names := reader.parts.get(name, True)) is not None:
+                sizes.add(names.whole.shape[isinstance(names, t.ColumnNames)])
+            elif index in picked and (whole := reader.lookup(name, True)) is not None:
+                sizes.update(size for size, each in zip(whole.shape, picked, strict=False) if each == index)
+    if len(sizes) != 1 or (size := sizes.pop()) is None:
+        raise AmbiguityError(rf"Nothing tells how far {index} runs. Write \sum_{{{index}=1}}^n.")
+    return size
+
+
+def bound_variable(reader: Reader, call: s.Call) -> t.Variable:
+    match call.subscript:
+        case None:
+            raise AmbiguityError(rf"{call.operator} names no variable. Add it as a subscript, as in \min_\theta.")
+        case s.Chain(_, (variable, space), (s.Sign(_, r"\in"),)) if (name := name_of(variable)) and (
+            shape := shape_of_space(reader, space)
+        ):
+            return t.Variable(name, *shape.sizes)
+        case s.Chain() | s.Items():
+            raise TermError("A minimum is taken over one symbol, with no constraint. Eliminate the constraint.")
+    variable_term = reader.term(call.subscript)
+    if not isinstance(variable_term, t.Variable):
+        raise TermError(f"Cannot vary {variable_term}: it is not a free symbol. Declare a new one in its place.")
+    return variable_term
+
+
+def _extremum(reader: Reader, call: s.Call) -> t.Term:
+    variable = bound_variable(reader, call)
+    if call.superscript:
+        raise TermError(f"{call.operator} takes no superscript. Put it behind brackets.")
+    with reader.with_local(reader.local | {variable.name: variable}):
+        return _EXTREMA[call.operator](variable, reader.term(call.arguments[0]))
+
+
+def _derivative(reader: Reader, call: s.Call) -> t.Term:
+    if call.superscript not in (None, s.Number(0, "2")):
+        raise TermError("Only first and second derivatives are in the notation. Repeat the operator.")
+    body = reader.term(call.arguments[0])
+    if call.subscript is None and isinstance(body, t.Applied) and len(body.arguments) == 1:
+        (variable,), (point,) = body.function.parameters, body.arguments
+        body = body.function(variable)
+    else:
+        point = variable = bound_variable(reader, call)
+        _check_dependence(reader, call, variable, body)
+    if not (variable.shape.is_scalar or body.shape.is_scalar):
+        raise AmbiguityError(f"The derivative of {body} ({body.shape}) by {variable} has two layouts. Use a scalar.")
+    return (t.HessianOf if call.superscript else t.DerivativeOf)(variable, body, point)
+
+
+def _check_dependence(reader: Reader, call: s.Call, variable: t.Variable, body: t.Term) -> None:
+    if variable in t.free_symbols(t.unfold(body)):
+        return
+    if call.operator == "d" and "d" in reader.names:
+        raise AmbiguityError(r"This may be a fraction or a derivative. Write \partial, or cancel d.")
+    if isinstance(body, t.Applied) and variable in body.function.parameters:
+        raise AmbiguityError(
+            f"{body} does not depend on {variable}, so this may be 0, or the derivative at that point. "
+            rf"For the latter, write \nabla {body}."
+        )
+
+
+def evaluated_at(reader: Reader, term: t.Term, place: s.Tree) -> t.Term:
+    match term, place:
+        case (
+            (t.DerivativeOf(variable, body, _) | t.HessianOf(variable, body, _)),
+            s.Chain(_, (left, point), (s.Sign(_, "="),)),
+        ) if reader.term(left) is variable:
+            return type(term)(variable, body, reader.term(point))
+    raise TermError(r"Only a derivative is evaluated at a point, as in \left. \nabla_x f \right|_{x = a}.")
+
+
+_BINDERS: dict[str, Callable[[Reader, s.Call], t.Term]] = {
+    "sum": _sum,
+    **dict.fromkeys(("nabla", "partial", "d"), _derivative),
+    **dict.fromkeys(_EXTREMA, _extremum),
+}

@@ -1,0 +1,32 @@
+"""Products of terms, where an inner run such as the `x^T y` of `A x^T y B` may be a scalar."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.terms import ONE, ShapeError, Term, Times
+
+
+def multiplied(factors: Sequence[Term]) -> Term:
+    if len(factors) == 1:
+        return factors[0]
+    try:
+        return Times(tuple(factors))
+    except ShapeError as error:
+        try:
+            return _regrouped(factors)
+        except ShapeError:
+            raise error from None
+
+
+def _regrouped(factors: Sequence[Term]) -> Term:
+    """A row opens a scalar run and a column closes it, as brackets do, so there is one way to group them."""
+    runs: list[list[Term]] = [[]]
+    for factor in factors:
+        if factor.shape.rows == ONE and factor.shape.cols != ONE:
+            runs.append([])
+        runs[-1].append(factor)
+        if factor.shape.cols == ONE and factor.shape.rows != ONE and len(runs) > 1:
+            scalar = Times(tuple(runs.pop()))
+            runs[-1].append(scalar)
+    return Times(tuple(factor for run in runs for factor in run))
