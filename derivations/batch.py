@@ -27,14 +27,15 @@ def check(item: Derivation | Step, options: Options) -> Result:
     result = verify_derivation(item, options) if isinstance(item, Derivation) else _judge(item, options)
     result = replace(result, seconds=perf_counter() - start)
     if options.repairs and not options.only and result.is_finding:
-        from derivations.repair import with_repairs
+        from derivations.repair.search import with_repairs
 
         start = perf_counter()
         result = replace(with_repairs(result, options), repair_seconds=perf_counter() - start)
-    if options.unused and result.verdict == "proved":
+    if options.unused and result.verdict == "proved" and result.statement:
         from derivations.repair.unused import unused_givens
 
-        result = replace(result, unused=unused_givens(item, options))
+        lemma = item if isinstance(item, Derivation) else Derivation("", "", result.statement)
+        result = replace(result, unused=unused_givens(lemma, options))
     return result
 
 

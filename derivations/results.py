@@ -26,6 +26,7 @@ class Suggestion:
     formula: str
     why: str = ""  # The edit, in plain words.
     replaces: str = ""  # The given that this one corrects, if it is not simply added.
+    definition: str = ""  # The corrected definition that this claim has written out, if the slip was in one.
 
 
 @dataclass(frozen=True, repr=False)

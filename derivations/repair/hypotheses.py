@@ -19,7 +19,6 @@ from derivations.terms import (
     Independence,
     LargestEigenvalue,
     Logarithm,
-    Named,
     Node,
     Power,
     Quotient,
@@ -72,6 +71,11 @@ def usual_hypotheses(statement: Statement) -> list[Hypothesis]:
 def structural_hypotheses(statement: Statement) -> list[Hypothesis]:
     """What an author would not leave unsaid, but may have lost: orthogonality, commutation, an order."""
     return _admissible(statement, _structural(_fixed_symbols(statement)))
+
+
+def definedness(statement: Statement) -> list[Hypothesis]:
+    """What the inverses, quotients, roots and logarithms of the claim need."""
+    return _admissible(statement, _definedness(statement))
 
 
 def _admissible(statement: Statement, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
@@ -166,8 +170,6 @@ def _definedness(statement: Statement) -> Iterator[Hypothesis]:
             formula = unfold(hypothesis.formula)
             if not statement.random_in(formula):
                 yield hypothesis
-        if isinstance(node, Named) and _is_square(node):
-            yield _symmetric(node)
 
 
 def _needs(node: Node) -> Iterator[Hypothesis]:

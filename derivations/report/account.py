@@ -115,7 +115,9 @@ def _instance(label: str, instance: Instance, laws: Sequence[str]) -> Iterator[R
 def _repair(suggestion: Suggestion) -> Remark:
     label = "proved instead" if suggestion.kind == "claim" else "proved if given"
     why = (f" ({suggestion.why})",) if suggestion.why else ()
-    replaced = (", in place of ", Math(suggestion.replaces)) if suggestion.replaces else ()
+    if suggestion.definition:
+        return Remark("proved if given", (Math(suggestion.definition), " in place of that definition", *why))
+    replaced = (" in place of ", Math(suggestion.replaces)) if suggestion.replaces else ()
     return Remark(label, (Math(suggestion.formula), *replaced, *why))
 
 

@@ -69,7 +69,8 @@ def _grounds(result: Result) -> dict[str, Any]:
 
 
 def _suggestion(suggestion: Suggestion) -> dict[str, str]:
-    return {suggestion.kind: suggestion.formula, **_filled({"why": suggestion.why, "replaces": suggestion.replaces})}
+    details = {"why": suggestion.why, "replaces": suggestion.replaces, "definition": suggestion.definition}
+    return {suggestion.kind: suggestion.formula, **_filled(details)}
 
 
 def _filled(entries: dict[str, Any]) -> dict[str, Any]:

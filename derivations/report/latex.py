@@ -26,7 +26,10 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 _FOR_PDF = r"""\usepackage{graphicx}
 \usepackage[colorlinks,linkcolor=blue,bookmarks=false,hypertexnames=false]{hyperref}"""
 
-_FRAGMENT_HEAD = r"""% Written by `derivations report --fragment`. It needs amsmath. Refer to a lemma as \ref{lemma:its-name}.
+_KEEP_TOGETHER = "\n\\medskip\\filbreak"
+
+_FRAGMENT_HEAD = r"""% Written by `derivations report --fragment`. It needs amsmath.
+% Refer to a lemma as \ref{lemma:its-name}.
 \providecommand{\mathbb}{\mathbf}
 \ifcsname lemma\endcsname\else\newtheorem{lemma}{Lemma}\fi"""
 
@@ -43,9 +46,9 @@ def document(outline: Outline, figures: Sequence[Figure] = (), *, for_pdf: bool 
         parts.append(r"\tableofcontents")
     for section in outline.sections:
         parts.append(rf"\section{{{escaped(section.title)}}}")
-        parts.extend(map(_step, section.steps))
+        parts.extend(_step(step) + _KEEP_TOGETHER for step in section.steps)
         for entry in section.lemmas:
-            parts.append(_lemma(entry, outline))
+            parts.append(_lemma(entry, outline) + _KEEP_TOGETHER)
             parts.extend(_figure(figure) for figure in figures if figure.after == entry.derivation.name)
     return "\n\n".join([*parts, "\\end{document}\n"])
 

@@ -1,0 +1,134 @@
+"""Screens candidate repairs numerically, and proves the survivors. The budgets count candidates, not seconds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from derivations.crosscheck import examine
+from derivations.reader.formulas import read_statements
+from derivations.repair.edits import edits
+from derivations.repair.emptiness import is_vacuous
+from derivations.repair.hypotheses import Hypothesis, definedness, structural_hypotheses, usual_hypotheses
+from derivations.repair.respelling import respellings
+from derivations.results import Result, Suggestion
+from derivations.terms import Formula, Named, ShapeError, Statement, TermError, Variable
+from derivations.verify import Options, hear, verify
+
+_SECONDS = 10.0
+_MOST_SCREENED = 250
+_MOST_READ = 300
+_MOST_PROOFS = 3
+_EFFORT_TO_SCREEN = 0.05
+_EFFORT_TO_PROVE = 0.5
+
+Candidate = tuple[Statement, Suggestion]
+
+
+def with_repairs(result: Result, options: Options) -> Result:
+    """Adds the smallest edit and the weakest hypothesis that make the verdict `proved`, where there are any."""
+    found = list(result.suggestions)
+    hearing = hear("search for repairs", lambda: _search(result, options, found), _SECONDS)
+    return replace(result, suggestions=tuple(found), bug=result.bug or hearing.crash)
+
+
+def _search(result: Result, options: Options, found: list[Suggestion]) -> None:
+    """Fills `found` as it goes, so that the clock takes away nothing that was found in time."""
+    statement = result.statement
+    if statement is None:
+        found += _first_proved(_respelled(list(result.given), result.claim), options)
+        return
+    has_given = any(suggestion.kind == "given" for suggestion in found)
+    if result.verdict != "conditional":
+        found[:0] = _first_proved(_edited(statement), options)
+    if result.verdict != "ill-formed" and not has_given:
+        found += _first_proved(_assuming(statement, usual_hypotheses(statement)), options)
+    if result.verdict == "refuted" and not found:
+        found += _first_proved(_assuming(statement, structural_hypotheses(statement)), options)
+    if result.verdict == "conditional" and not found:
+        found += _all_defined(statement, options)
+
+
+def _first_proved(candidates: Iterable[Candidate], options: Options) -> list[Suggestion]:
+    survivors = (pair for pair in islice(candidates, _MOST_SCREENED) if _survives(pair[0], options))
+    proved = (suggestion for statement, suggestion in islice(survivors, _MOST_PROOFS) if _is_proved(statement, options))
+    return list(islice(proved, 1))
+
+
+def _survives(statement: Statement, options: Options) -> bool:
+    """To hold, it needs an instance, so a hypothesis that contradicts the givens goes no further."""
+    findings = (
+        examine(statement, seed=options.seed, effort=effort, shrink=False)
+        for effort in (_EFFORT_TO_SCREEN, _EFFORT_TO_PROVE)
+    )
+    return all(finding.outcome == "held" and not finding.gap for finding in findings)
+
+
+def _is_proved(statement: Statement, options: Options) -> bool:
+    return verify(statement, replace(options, only="prover", effort=_EFFORT_TO_PROVE)).verdict == "proved"
+
+
+def _edited(statement: Statement) -> Iterator[Candidate]:
+    seen = {statement.claim}
+    for edit in edits(statement):
+        if edit.claim not in seen and not is_vacuous(edit.claim):
+            seen.add(edit.claim)
+            suggestion = Suggestion("claim", str(edit.claim), edit.why, definition=str(edit.definition or ""))
+            with suppress(TermError):
+                yield Statement(statement.givens, edit.claim), suggestion
+
+
+def _assuming(statement: Statement, hypotheses: list[Hypothesis]) -> Iterator[Candidate]:
+    for hypothesis in hypotheses:
+        replaced = "" if hypothesis.replaces is None else str(hypothesis.replaces)
+        yield hypothesis.added_to(statement), Suggestion("given", str(hypothesis.formula), hypothesis.why, replaced)
+
+
+def _all_defined(statement: Statement, options: Options) -> list[Suggestion]:
+    """Several givens at once, as one `@given` line lists them, where no single one defines every term."""
+
+    def assuming(formulas: list[Formula]) -> Statement:
+        return Statement((*statement.givens, *formulas), statement.claim)
+
+    needed = [hypothesis.formula for hypothesis in definedness(statement)]
+    if not (needed and _survives(assuming(needed), options) and _is_proved(assuming(needed), options)):
+        return []
+    for formula in needed[::-1]:
+        fewer = [other for other in needed if other is not formula]
+        if _is_proved(assuming(fewer), options):
+            needed = fewer
+    return [Suggestion("given", "; ".join(map(str, needed)), "every term defined")]
+
+
+def _respelled(givens: list[str], claim: str) -> Iterator[Candidate]:
+    """Edits the formula in which the shapes disagree: the claim, or else one of the givens."""
+    try:
+        read_statements(givens, claim)
+        return
+    except ShapeError as error:
+        culprit = error.formula if error.formula in givens else claim
+    except TermError:
+        return
+    names = _names([given for given in givens if given != culprit])
+    seen: set[Statement] = set()
+    for text, why in islice(respellings(culprit, names), _MOST_READ):
+        with suppress(TermError):
+            in_claim = culprit == claim
+            edited = [text if given == culprit else given for given in givens]
+            statement, *others = read_statements(edited, text if in_claim else claim)
+            if not (others or statement in seen or is_vacuous(statement.claim)):
+                seen.add(statement)
+                if in_claim:
+                    yield statement, Suggestion("claim", str(statement.claim), why)
+                else:
+                    yield statement, Suggestion("given", " ".join(text.split()), why, culprit)
+
+
+def _names(givens: list[str]) -> list[str]:
+    try:
+        (statement,) = read_statements(givens, "0 = 0")
+    except TermError:
+        return []
+    return [*(node.name for node in statement.nodes() if isinstance(node, Variable | Named)), *statement.dims]

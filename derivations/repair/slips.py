@@ -1,0 +1,241 @@
+"""The slips that authors make. Each function takes a term and its parent, and yields what may have been meant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from derivations.terms import (
+    AbsoluteValue,
+    Constant,
+    Dim,
+    EuclideanNorm,
+    FrobeniusNorm,
+    IdentityMatrix,
+    LargestEigenvalue,
+    Maximiser,
+    Maximum,
+    Mean,
+    Minimiser,
+    Minimum,
+    Named,
+    Negative,
+    Node,
+    OperatorNorm,
+    Plus,
+    Power,
+    PseudoInverse,
+    Quotient,
+    RankOf,
+    Relation,
+    ShapeError,
+    Size,
+    SmallestEigenvalue,
+    Statement,
+    SumIndex,
+    SumOver,
+    Term,
+    Times,
+    Transposed,
+    Variable,
+    WeightedNorm,
+    Zeros,
+    as_fraction,
+    unfold,
+)
+
+_NORMS = (EuclideanNorm, FrobeniusNorm, OperatorNorm, WeightedNorm)
+_PAIRS = [
+    (LargestEigenvalue, SmallestEigenvalue),
+    (OperatorNorm, FrobeniusNorm),
+    (Minimum, Maximum),
+    (Minimiser, Maximiser),
+]
+_COUNTERPART: dict[type, type] = {**dict(_PAIRS), **{second: first for first, second in _PAIRS}}
+
+
+def kinds(statement: Statement) -> list[tuple[str, Callable[[Term, Node], Iterator[Term]]]]:
+    """Each kind of slip with its name, the smallest change first."""
+    nodes = list(statement.claim.walk())
+    names = [node for node in nodes if isinstance(node, Variable | Named)]
+    dims = [Dim(name) for name in statement.dims]
+    return [
+        ("a sign", _sign),
+        ("an exponent", _exponent),
+        ("a constant", _constant),
+        ("a transpose", _transpose),
+        ("the order of factors", _order),
+        ("an inverse", _inverse),
+        ("a square", _square),
+        ("a dimension", partial(_dimension, dims)),
+        ("an expectation", partial(_expectation, statement)),
+        ("an operator", _operator),
+        ("a factor", partial(_factor, dims)),
+        ("a factor too many", _stray_factor),
+        ("a symbol", partial(_symbol, names)),
+        ("a missing factor", partial(_missing_factor, names)),
+        ("a term too many", _stray_term),
+    ]
+
+
+def _is_square(term: Term) -> bool:
+    return term.shape.rows == term.shape.cols
+
+
+def _is_plain(term: Term) -> bool:
+    return isinstance(term, IdentityMatrix | Zeros) or as_fraction(term) is not None
+
+
+def _is_summand(term: Term, parent: Node) -> bool:
+    """A whole summand, side or body, without its sign."""
+    outer = isinstance(parent, Plus | Negative | Relation | Named)
+    return outer and not isinstance(term, Plus | Negative | Zeros) and term is not Constant(0)
+
+
+def _sign(term: Term, parent: Node) -> Iterator[Term]:
+    # To negate one side of an inequality is apt to make it trivial.
+    side = isinstance(parent, Named) or (isinstance(parent, Relation) and not parent.is_order)
+    if isinstance(term, Negative):
+        yield term.operand
+    elif (side or isinstance(parent, Plus)) and not isinstance(term, Zeros) and term is not Constant(0):
+        if isinstance(term, Plus):
+            flipped = [part.operand if isinstance(part, Negative) else Negative(part) for part in term.terms]
+            yield Plus(tuple(sorted(flipped, key=lambda part: isinstance(part, Negative))))
+        else:
+            yield Negative(term)
+
+
+def _exponent(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Power) and isinstance(old := term.exponent, Fraction):
+        halves = (old * 2,) if old.denominator == 2 else ()
+        for new in dict.fromkeys([old + 1, old - 1, -old, *halves, *([old / 2] if abs(old) == 1 else [])]):
+            if new:
+                yield term.base if new == 1 else Power(term.base, new)
+
+
+def _constant(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Constant) and term.value:
+        for value in dict.fromkeys([term.value + 1, term.value - 1, term.value * 2]):
+            if value > 1 or (value and not isinstance(parent, Times)):
+                yield Constant(value)
+    elif isinstance(term, Times) and isinstance(term.factors[0], Constant):
+        yield _product(term.factors[1:])
+    elif isinstance(term, Quotient) and isinstance(term.denominator, Constant):
+        yield term.numerator
+
+
+def _transpose(term: Term, parent: Node) -> Iterator[Term]:
+    if not _is_square(term) or term.shape.is_scalar or _is_plain(term):
+        return
+    if isinstance(term, Transposed):
+        yield term.operand
+    elif isinstance(term, Variable | Named | Power) and not isinstance(parent, Transposed | Power):
+        yield term.T
+
+
+def _order(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Times):
+        factors = term.factors
+        for place in range(len(factors) - 1):
+            first, second = factors[place : place + 2]
+            if not (first.shape.is_scalar or second.shape.is_scalar) and first is not second:
+                yield from _if_well_shaped((*factors[:place], second, first, *factors[place + 2 :]))
+        if len(factors) > 2:
+            yield from _if_well_shaped(factors[::-1])
+
+
+def _inverse(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Power) and term.exponent == -1:
+        yield term.base
+    elif isinstance(term, Quotient) and not _is_plain(term) and term.shape.is_scalar:
+        yield term.denominator if term.numerator is Constant(1) else term.denominator / term.numerator
+    elif _is_square(term) and not (_is_plain(term) or isinstance(term, Power | Negative) or isinstance(parent, Power)):
+        yield 1 / term if term.shape.is_scalar else term**-1
+
+
+def _square(term: Term, parent: Node) -> Iterator[Term]:
+    if _is_square(term) and isinstance(term, (*_NORMS, Variable, Named, Plus)) and not isinstance(parent, Power):
+        yield term**2
+
+
+def _dimension(dims: list[Dim], term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Dim):
+        yield from (dim for dim in dims if dim is not term)
+        yield term - 1
+    elif isinstance(term, SumOver):
+        for size in (Size.named(dim.name) for dim in dims):
+            if size != term.index.size:
+                yield _replaced(term, term.index, SumIndex(term.index.name, size))
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    return new if node is old else node.map(lambda child: _replaced(child, old, new))
+
+
+def _expectation(statement: Statement, term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Mean) and term.over:
+        yield Mean(term.operand, ())
+    elif not (isinstance(term, Negative) or isinstance(parent, Mean)) and statement.random_in(unfold(term)):
+        yield Mean(term, ())
+
+
+def _operator(term: Term, parent: Node) -> Iterator[Term]:
+    if type(term) in _COUNTERPART:
+        yield _COUNTERPART[type(term)](*term.values)
+    elif isinstance(term, Power) and term.exponent == -1 and not term.shape.is_scalar:
+        yield PseudoInverse(term.base)
+    elif isinstance(term, Variable | Named) and _is_square(term) and not term.shape.is_scalar:
+        yield PseudoInverse(term)
+    elif isinstance(parent, Relation) and parent.sign == "=" and term.shape.is_scalar and not _is_plain(term):
+        yield AbsoluteValue(term)
+    if isinstance(term, Transposed) and not isinstance(term.operand, PseudoInverse) and not term.shape.is_scalar:
+        yield PseudoInverse(term.operand)
+
+
+def _factor(dims: list[Dim], term: Term, parent: Node) -> Iterator[Term]:
+    if _is_summand(term, parent) or (isinstance(term, Plus) and isinstance(parent, Relation)):
+        factors = term.factors if isinstance(term, Times) else (term,)
+        for scale in (Constant(2), *dims):
+            yield scale if term is Constant(1) else Times((scale, *factors))
+            yield 1 / scale if term is Constant(1) else Times((1 / scale, *factors))
+
+
+def _stray_factor(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Times):
+        for place in range(len(term.factors)):
+            yield from _if_well_shaped((*term.factors[:place], *term.factors[place + 1 :]))
+    elif isinstance(term, Quotient):
+        yield term.numerator
+
+
+def _symbol(names: list[Variable | Named], term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Variable | Named):
+        yield from (name for name in names if name.shape == term.shape and name is not term)
+    elif isinstance(term, Dim):
+        yield from (RankOf(name) for name in names if term.name in map(str, name.shape) and name.shape.cols.dims)
+
+
+def _missing_factor(names: list[Variable | Named], term: Term, parent: Node) -> Iterator[Term]:
+    if _is_summand(term, parent):
+        factors = term.factors if isinstance(term, Times) else (term,)
+        for name in filter(_is_square, names):
+            for place in (0,) if name.shape.is_scalar else range(len(factors) + 1):
+                yield from _if_well_shaped((*factors[:place], name, *factors[place:]))
+
+
+def _stray_term(term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(term, Plus) and not (isinstance(parent, Relation) and parent.is_order):
+        for place in range(len(term.terms)):
+            rest = (*term.terms[:place], *term.terms[place + 1 :])
+            yield rest[0] if len(rest) == 1 else Plus(rest)
+
+
+def _product(factors: tuple[Term, ...]) -> Term:
+    return factors[0] if len(factors) == 1 else Times(factors)
+
+
+def _if_well_shaped(factors: tuple[Term, ...]) -> Iterator[Term]:
+    with suppress(ShapeError):
+        yield _product(factors)
