@@ -1,1 +1,112 @@
-"""Proves and cross-checks the derivations of linear statistics, for all dimensions."""
+"""Proves and cross-checks the derivations of linear statistics, for all dimensions.
+
+The names of `__all__` are public, and all else is internal. Each is imported at its first use, so that the
+command line and the pytest plugin start without SymPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from derivations.api.actions import check, derive, evaluate, from_sympy
+    from derivations.api.chains import Step
+    from derivations.api.formulas import Eq, Ne, independent, matrix_normal, moments, normal
+    from derivations.api.lemma import Lemma
+    from derivations.api.operators import (
+        Cov,
+        E,
+        Sum,
+        Var,
+        argmin,
+        blocks,
+        det,
+        grad,
+        hessian,
+        inner,
+        lambda_max,
+        lambda_min,
+        log,
+        minimum,
+        norm,
+        pinv,
+        rank,
+        sqrt,
+        tr,
+    )
+    from derivations.api.symbols import (
+        I,
+        Matrix,
+        Scalar,
+        Vector,
+        columns,
+        define,
+        diagonal,
+        dims,
+        identity,
+        index,
+        ones,
+        rows,
+    )
+    from derivations.terms.errors import ShapeError, TermError
+    from derivations.terms.export import to_sympy
+
+__all__ = [
+    "Cov",
+    "E",
+    "Eq",
+    "I",
+    "Lemma",
+    "Matrix",
+    "Ne",
+    "Scalar",
+    "ShapeError",
+    "Step",
+    "Sum",
+    "TermError",
+    "Var",
+    "Vector",
+    "argmin",
+    "blocks",
+    "check",
+    "columns",
+    "define",
+    "derive",
+    "det",
+    "diagonal",
+    "dims",
+    "evaluate",
+    "from_sympy",
+    "grad",
+    "hessian",
+    "identity",
+    "independent",
+    "index",
+    "inner",
+    "lambda_max",
+    "lambda_min",
+    "log",
+    "matrix_normal",
+    "minimum",
+    "moments",
+    "norm",
+    "normal",
+    "ones",
+    "pinv",
+    "rank",
+    "rows",
+    "sqrt",
+    "to_sympy",
+    "tr",
+]
+_HOMES = ("api.symbols", "api.operators", "api.formulas", "api.lemma", "api.actions", "terms.errors", "terms.export")
+
+
+def __getattr__(name: str) -> Any:
+    for home in _HOMES if name in __all__ else ():
+        if name in (names := vars(import_module(f"derivations.{home}"))):
+            return names[name]
+    raise AttributeError(f"module 'derivations' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -92,6 +92,17 @@ class Term(Node):
     def __xor__(self, other: object) -> Term:
         raise TermError("Python's `^` is not a power. Write `**`, or `.T` for a transpose.")
 
+    def __abs__(self) -> Term:
+        from derivations.terms.operators import AbsoluteValue
+
+        return AbsoluteValue(self)
+
+    def __getitem__(self, positions: object) -> Term:
+        """An entry. Positions count from 1, as on paper."""
+        from derivations.terms.indexing import Entry
+
+        return Entry(self, tuple(map(as_term, positions if isinstance(positions, tuple) else (positions,))))
+
     def _compared(self, scalar_sign: str, loewner_sign: str, other: object) -> Relation:
         from derivations.terms.formulas import Relation
 

@@ -25,3 +25,5 @@ class Derivation:
     statement: Statement
     links: tuple[Link, ...] = ()
     cites: tuple[Derivation, ...] = ()
+    file: str = ""  # Where it is stated.
+    line: int = 0

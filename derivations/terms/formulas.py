@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
-from derivations.terms.arithmetic import Dim, Term, Variable, alike, closed, conformed, square
+from derivations.terms.arithmetic import Dim, Term, Variable, alike, as_term, closed, conformed, square
 from derivations.terms.definitions import Named, NamedFunction
 from derivations.terms.errors import AmbiguityError, ShapeError, TermError
+from derivations.terms.indexing import ColumnOf, DiagonalEntry, RowOf
 from derivations.terms.node import Node
 from derivations.terms.shapes import ONE, Shape, Size
 
@@ -119,18 +120,24 @@ class PartNames(Formula):
 
     whole: Term
     name: str
+    part: ClassVar[type[ColumnOf | RowOf | DiagonalEntry]]
+
+    def __getitem__(self, position: object) -> Term:
+        return self.part(self.name, self.whole, as_term(position))
 
 
 class ColumnNames(PartNames):
-    pass
+    part = ColumnOf
 
 
 class RowNames(PartNames):
-    pass
+    part = RowOf
 
 
 class DiagonalNames(PartNames):
     """Also says that the matrix is diagonal."""
+
+    part = DiagonalEntry
 
     def _validate(self) -> None:
         square(self.whole, "a diagonal")

@@ -26,6 +26,8 @@ class SumOver(Term):
 
 
 def _require_position(position: Term) -> None:
+    if position is Constant(0):
+        raise TermError("There is no entry 0. Positions count from 1, as on paper.")
     if not isinstance(position, SumIndex | Constant | Dim):
         raise TermError(f"{position} cannot pick an entry. Use the index of a sum, a whole number or a dimension.")
 

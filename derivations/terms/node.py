@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from collections.abc import Callable, Iterator
 from inspect import get_annotations
 from typing import Any, ClassVar, Self, dataclass_transform
@@ -10,6 +11,7 @@ from weakref import WeakValueDictionary
 from sympy import Basic
 
 _interned: WeakValueDictionary[tuple[type, tuple[Any, ...]], Any] = WeakValueDictionary()
+atexit.register(_interned.clear)  # Its callbacks compare fractions, which fails once Python unloads their module.
 
 
 @dataclass_transform(eq_default=False)
@@ -78,6 +80,7 @@ class Node(Basic):
 
         return rebuild
 
+    __iter__ = None  # Or Python would iterate for ever over a node that takes a subscript.
     __eq__ = object.__eq__
     __ne__ = object.__ne__
     __hash__ = object.__hash__

@@ -74,6 +74,9 @@ class Scope:
     def parse(self, text: str) -> s.Tree:
         return parse(text, self._e_is_name)
 
+    def knows_the_sizes_in(self, text: str) -> bool:
+        return all(isinstance(self.reader.lookup(name), t.Dim) for name in sizing_letters(self.parse(text), ()))
+
     def term(self, text: str) -> t.Term:
         with _reading(text, 0):
             return self.reader.term(self.parse(text))

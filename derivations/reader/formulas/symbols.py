@@ -15,7 +15,6 @@ from derivations.terms import AmbiguityError, TermError
 if TYPE_CHECKING:
     from derivations.reader.formulas.meaning import Reader
 
-_PARTS = {t.ColumnNames: t.ColumnOf, t.RowNames: t.RowOf, t.DiagonalNames: t.DiagonalEntry}
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathbb{I}", r"\mathrm{Id}")
 
 
@@ -76,7 +75,7 @@ def part(reader: Reader, name: str, subscript: s.Script, any_weight: bool) -> t.
     """The column, row or entry that the subscript picks of `name`."""
     picked = positions(reader, subscript)
     if picked and len(picked) == 1 and (names := reader.parts.get(name, any_weight)) is not None:
-        return _PARTS[type(names)](names.name, names.whole, picked[0])
+        return names[picked[0]]
     whole = reader.lookup(name, any_weight)
     return entry(whole, picked) if picked and whole is not None and not whole.shape.is_scalar else None
 

@@ -1,0 +1,69 @@
+"""What can be done with lemmas and terms. The judges are imported only when they are needed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from derivations import terms as t
+from derivations.api.inputs import Setting
+from derivations.api.lemma import Lemma
+from derivations.api.symbols import checked_name
+
+if TYPE_CHECKING:
+    from derivations.results import Result
+
+
+class ClosedForm(NamedTuple):
+    term: t.Term
+    lemma: Lemma
+
+    def _repr_latex_(self) -> str:
+        return self.lemma.claim._repr_latex_()
+
+
+def check(
+    lemma: Lemma, *, only: Literal["prover", "numeric"] | None = None, library: bool = True, seed: int = 0
+) -> Result:
+    """Proves and cross-checks the lemma, as `derivations check` does. The result has a `verdict`, and prints."""
+    from derivations import batch
+    from derivations.verify import Options
+
+    if not isinstance(lemma, t.Derivation):
+        raise t.TermError('check takes a lemma. Write check(Lemma("Title", given=[...], claim=...)).')
+    if only not in (None, "prover", "numeric"):
+        raise ValueError(f'only is "prover" or "numeric", not {only!r}.')
+    return batch.check(lemma, Options(only=only, library=library, seed=seed))
+
+
+def derive(term: object, given: object = ()) -> ClosedForm:
+    """The closed form of a mean, covariance, gradient, minimiser or trace, and the proved lemma that says so."""
+    from derivations.prover import closed_form
+
+    setting = Setting(given, [term])
+    left = setting.term(term)
+    if (statement := closed_form(left, setting.givens)) is None:
+        raise t.TermError(
+            f"No closed form of {left} could be proved. Check that the givens hold the law of each random symbol, "
+            "and what makes each inverse exist."
+        )
+    return ClosedForm(statement.claim.right, Lemma("A closed form", given=statement.givens, claim=statement.claim))
+
+
+def evaluate(term: object, values: Mapping[Any, Any], given: object = ()) -> Any:
+    """The term's value, as a float or a NumPy array, once the values are seen to meet the givens.
+
+    `values` maps symbols, or their names, to numbers and arrays. Dimensions are read off the arrays.
+    """
+    from derivations.crosscheck import evaluation
+
+    setting = Setting(given, [term])
+    by_symbol = {checked_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
+    return evaluation.evaluate(setting.term(term), by_symbol, setting.givens)
+
+
+def from_sympy(expression: Any) -> tuple[Any, tuple[t.Formula, ...]]:
+    """The term or relation that a plain SymPy expression stands for, and its symbols' assumptions as givens."""
+    setting = Setting((), [expression])
+    is_term = not getattr(expression, "is_Relational", False)
+    return setting.term(expression) if is_term else setting.relations(expression)[0], setting.givens

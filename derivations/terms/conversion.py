@@ -1,0 +1,164 @@
+"""From plain SymPy expressions to terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from derivations import terms as t
+from derivations.terms.errors import TermError
+
+_SIGNS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_ASSUMED_SIGNS = {"positive": ">", "negative": "<", "zero": "=", "nonnegative": r"\ge", "nonpositive": r"\le"}
+_ASSUMED_SIGNS |= {"nonzero": r"\neq"}
+_UNARY: dict[type, Callable[[t.Term], t.Term]] = {
+    sympy.Transpose: t.Transposed,
+    sympy.Adjoint: t.Transposed,
+    sympy.Trace: t.TraceOf,
+    sympy.Determinant: t.DeterminantOf,
+    sympy.Abs: t.AbsoluteValue,
+    sympy.log: t.Logarithm,
+}
+_PREDICATES: dict[str, Callable[[t.Term], t.Relation]] = {
+    "symmetric": lambda matrix: t.Relation(matrix, "=", matrix.T),
+    "orthogonal": lambda matrix: t.Relation(matrix.T @ matrix, "=", t.IdentityMatrix(None)),
+    "invertible": lambda matrix: t.Relation(t.DeterminantOf(matrix), r"\neq", t.Constant(0)),
+    "positive_definite": lambda matrix: t.Relation(matrix, r"\succ", t.Constant(0)),
+}
+
+
+def term_from_sympy(expression: sympy.Basic) -> t.Term:
+    """For use inside a larger term, which has no place for a symbol's assumptions."""
+    converter = Converter(dimensions_in(expression))
+    term = converter.term(expression)
+    if converter.givens:
+        raise TermError(
+            f"SymPy assumes {converter.givens[0]}, which would be lost inside a term. "
+            "Write `term, given = from_sympy(expression)`, and pass `given` to the lemma."
+        )
+    return term
+
+
+def dimensions_in(expression: sympy.Basic) -> set[str]:
+    """The names of the symbols that stand in a shape."""
+    sizes = [size for matrix in expression.atoms(sympy.MatrixExpr) for size in matrix.shape]
+    return {latex_name(symbol.name) for size in sizes for symbol in sympy.sympify(size).free_symbols}
+
+
+def latex_name(name: str) -> str:
+    r"""`beta_hat` is `\hat{\beta}`, as SymPy prints it. LaTeX stays as it is."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        return name
+    printed = sympy.latex(sympy.Symbol(re.sub(r"_(hat|bar|tilde)\b", r"\1", name)))
+    printed = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{2,}", r"\\mathrm{\g<0>}", printed)
+    return re.sub(r"_\{(.|\\[A-Za-z]+)\}", r"_\1", printed)
+
+
+class Converter:
+    """Collects in `givens` what the symbols that it meets are assumed to be."""
+
+    def __init__(self, dimensions: Collection[str]) -> None:
+        self.dimensions = dimensions
+        self.givens: list[t.Relation] = []
+
+    def formula(self, expression: Any) -> t.Relation:
+        if isinstance(expression, sympy.Rel):
+            return t.Relation(self.term(expression.lhs), _SIGNS[expression.rel_op], self.term(expression.rhs))
+        predicate = str(expression.function.name) if isinstance(expression, sympy.AppliedPredicate) else ""
+        if predicate in _PREDICATES:
+            return _PREDICATES[predicate](self.term(*expression.arguments))
+        if predicate in _ASSUMED_SIGNS:
+            return t.Relation(self.term(*expression.arguments), _ASSUMED_SIGNS[predicate], t.Constant(0))
+        if expression in (sympy.true, sympy.false):
+            raise TermError(
+                f"SymPy has already reduced this to {expression}. Write it with evaluate=False, or in LaTeX."
+            )
+        raise TermError(f"{expression} is not a relation. Write Eq(a, b), a <= b, or a formula in LaTeX.")
+
+    def term(self, expression: Any) -> t.Term:
+        match expression:
+            case t.Term():
+                return expression
+            case sympy.Rational():
+                return t.as_term(Fraction(expression.p, expression.q))
+            case sympy.Float():
+                return t.as_term(float(expression))
+            case sympy.Symbol():
+                return self._symbol(expression)
+            case sympy.MatrixSymbol():
+                return t.Variable(latex_name(expression.name), *map(self._size, expression.shape))
+            case sympy.Identity():
+                return t.IdentityMatrix(self._size(expression.rows))
+            case sympy.ZeroMatrix():
+                return t.Zeros(None, None).sized(*map(self._size, expression.shape))
+            case sympy.OneMatrix():
+                rows, cols = (t.Ones(self._size(size)) for size in expression.shape)
+                return rows if expression.cols == 1 else rows @ cols.T
+            case sympy.Add():
+                return t.Plus(tuple(map(self.term, sorted(expression.args, key=_is_negative))))
+            case sympy.Mul():
+                return self._product(expression.args)
+            case sympy.Pow() | sympy.MatPow():
+                return self.term(expression.base) ** self.term(expression.exp)
+            case sympy.BlockMatrix():
+                return self.term(expression.blocks)
+            case sympy.MatrixBase():
+                return t.Blocks(tuple(tuple(map(self.term, row)) for row in expression.tolist()))
+            case sympy.matrices.expressions.matexpr.MatrixElement():
+                return self._entry(expression)
+        if type(expression) in _UNARY:
+            return _UNARY[type(expression)](self.term(expression.args[0]))
+        raise TermError(f"SymPy's {type(expression).__name__} is outside the notation. Write this part in LaTeX.")
+
+    def _symbol(self, symbol: Any) -> t.Term:
+        name = latex_name(symbol.name)
+        if name in self.dimensions or (symbol.is_integer and symbol.is_positive):
+            return t.Dim(name)
+        if symbol.is_rational or symbol.is_irrational or symbol.is_real is False or not symbol.is_commutative:
+            raise TermError(f"The assumptions on {symbol} have no formula. Make it real, or a positive integer.")
+        variable = t.Variable(name, t.ONE, t.ONE)
+        signs = [sign for assumption, sign in _ASSUMED_SIGNS.items() if symbol.assumptions0.get(assumption)]
+        if signs and (given := t.Relation(variable, signs[0], t.Constant(0))) not in self.givens:
+            self.givens.append(given)
+        return variable
+
+    def _size(self, size: Any) -> t.Size:
+        if (found := t.as_size(self.term(sympy.sympify(size)))) is None:
+            raise TermError(f"{size} cannot be a size. Use a symbol, a whole number or a sum of these.")
+        return found
+
+    def _entry(self, entry: Any) -> t.Term:
+        whole = self.term(entry.parent)
+        if whole.shape.is_scalar:
+            return whole
+        row, column = self.term(entry.i + 1), self.term(entry.j + 1)
+        return whole[row] if whole.shape.cols == t.ONE else whole[row, column]
+
+    def _product(self, factors: tuple[Any, ...]) -> t.Term:
+        """The scalars first, as one fraction, and then the matrices in their order."""
+        sign, above, below = 1, [], []
+        for factor in (part for each in factors if not each.is_Matrix for part in sympy.Mul.make_args(each)):
+            if factor.is_Rational:
+                sign *= -1 if factor < 0 else 1
+                above += [t.Constant(abs(factor.p))] * (abs(factor.p) != 1)
+                below += [t.Constant(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.is_negative:
+                below.append(self.term(factor.base**-factor.exp))
+            else:
+                above.append(self.term(factor))
+        scalars = [_times(above) / _times(below)] if below else above
+        product = _times([*scalars, *(self.term(factor) for factor in factors if factor.is_Matrix)])
+        return product if sign > 0 else -product
+
+
+def _times(factors: list[t.Term]) -> t.Term:
+    return t.Times(tuple(factors)) if len(factors) > 1 else factors[0] if factors else t.Constant(1)
+
+
+def _is_negative(summand: Any) -> bool:
+    first = summand.args[0] if isinstance(summand, sympy.Mul) else summand
+    return bool(first.is_Rational and first < 0)

@@ -1,0 +1,93 @@
+"""From terms to plain SymPy, which simplifies them at once and forgets where they are defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from operator import add, mul
+from typing import Any
+
+import sympy
+
+from derivations import terms as t
+
+_RELATIONS = {"=": sympy.Eq, r"\neq": sympy.Ne, "<": sympy.Lt, r"\le": sympy.Le, ">": sympy.Gt, r"\ge": sympy.Ge}
+
+
+def to_sympy(node: t.Term | t.Relation) -> Any:
+    """The term or relation as a plain SymPy expression, with its definitions unfolded."""
+    done: dict[t.Node, Any] = {}
+    for part in (unfolded := t.unfold(node)).walk():
+        if type(part) not in _EXPORTS or (isinstance(part, t.Relation) and part.sign not in _RELATIONS):
+            raise t.TermError(f"SymPy has nothing that stands for {part}. Replace it first, for example with derive.")
+        value = _EXPORTS[type(part)](part, *(done[child] for child in part.args))
+        done[part] = _collapsed(value)
+    return done[unfolded]
+
+
+def _collapsed(value: Any) -> Any:
+    """A 1 by 1 matrix is a scalar for us, and not for SymPy."""
+    return sympy.Trace(value) if value.is_Matrix and value.shape == (1, 1) else value
+
+
+def _matrix(value: Any) -> Any:
+    return value if value.is_Matrix else sympy.ImmutableMatrix([[value]])
+
+
+def _size(size: t.Size | None) -> Any:
+    if size is None:
+        raise t.AmbiguityError("Nothing gives the size of I. Write identity(n).")
+    return sympy.Add(size.constant, *(count * _dimension(name) for name, count in size.dims))
+
+
+def _dimension(name: str) -> Any:
+    return sympy.Symbol(name, integer=True, positive=True)
+
+
+def _variable(node: t.Variable) -> Any:
+    return sympy.Symbol(node.name, real=True) if node.shape.is_scalar else sympy.MatrixSymbol(node.name, *_shape(node))
+
+
+def _shape(term: t.Term) -> list[Any]:
+    return [_size(size) for size in term.shape]
+
+
+def _power(node: t.Power, base: Any) -> Any:
+    return base ** (sympy.Rational(node.exponent) if isinstance(node.exponent, Fraction) else _size(node.exponent))
+
+
+def _squared_norm(value: Any) -> Any:
+    return sympy.Trace(value.T * value) if value.is_Matrix else value**2
+
+
+def _blocks(node: t.Blocks, *cells: Any) -> Any:
+    width = len(node.cells[0])
+    return sympy.BlockMatrix(
+        [list(map(_matrix, cells[start : start + width])) for start in range(0, len(cells), width)]
+    )
+
+
+_EXPORTS: dict[type, Callable[..., Any]] = {
+    t.Variable: _variable,
+    t.Dim: lambda node: _dimension(node.name),
+    t.Constant: lambda node: sympy.Integer(node.value),
+    t.IdentityMatrix: lambda node: sympy.Integer(1) if node.shape.is_scalar else sympy.Identity(_size(node.size)),
+    t.Zeros: lambda node: sympy.ZeroMatrix(*_shape(node)),
+    t.Ones: lambda node: sympy.OneMatrix(*_shape(node)),
+    t.Plus: lambda _, *terms: reduce(add, terms),
+    t.Negative: lambda _, operand: -operand,
+    t.Times: lambda _, *factors: reduce(lambda left, right: _collapsed(mul(left, right)), factors),
+    t.Quotient: lambda _, numerator, denominator: numerator / denominator,
+    t.Transposed: lambda _, operand: operand.T if operand.is_Matrix else operand,
+    t.Power: _power,
+    t.TraceOf: lambda _, operand: sympy.Trace(operand) if operand.is_Matrix else operand,
+    t.DeterminantOf: lambda _, operand: sympy.Determinant(operand) if operand.is_Matrix else operand,
+    t.EuclideanNorm: lambda _, operand: sympy.sqrt(_squared_norm(operand)),
+    t.FrobeniusNorm: lambda _, operand: sympy.sqrt(_squared_norm(operand)),
+    t.WeightedNorm: lambda _, v, weight: sympy.sqrt(sympy.Trace(v.T * weight * v) if v.is_Matrix else weight * v**2),
+    t.AbsoluteValue: lambda _, operand: sympy.Abs(operand),
+    t.Logarithm: lambda _, operand: sympy.log(operand),
+    t.Blocks: _blocks,
+    t.Relation: lambda node, left, right: _RELATIONS[node.sign](left, right, evaluate=False),
+}

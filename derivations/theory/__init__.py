@@ -1,0 +1,31 @@
+"""The built-in lemmas, one module a topic. A lemma cites only those before it."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from derivations.api import lemmas_in
+from derivations.terms import Derivation
+
+_TITLES = {
+    "normal_means": "Estimating a mean vector",
+    "projection": "Projection onto a column space",
+    "ols_means": "Least squares as a projection",
+    "ridge_means": "Ridge regression as a smoother",
+    "svd": "Ridge regression in singular values",
+    "orthogonal_design": "Shrinkage in the orthogonal design",
+    "james_stein": "The James–Stein estimator",
+    "ols": "Ordinary least squares",
+    "fixed_design": "The risk of least squares for a fixed design",
+    "ridge": "The bias and variance of ridge regression",
+    "oracle_bound": "The oracle bound for ridge regression",
+    "random_design": "Random designs",
+}
+
+
+class Topic(NamedTuple):
+    title: str
+    lemmas: list[Derivation]
+
+
+def topics() -> list[Topic]:
+    return [Topic(title, lemmas_in(import_module(f"{__name__}.{name}"))) for name, title in _TITLES.items()]
