@@ -13,8 +13,8 @@ LINE = 32.0  # In em. The text of LaTeX's article class is at least this wide, a
 _TAG = 2.5
 _INDENT = 2.0
 _COST_OF_A_ROW = 10
-_COST_OF_A_BRACKET = 4
-_COST_OF_SPLITTING_A_PRODUCT = 6
+_COST_OF_A_BRACKET = 5
+_COST_OF_SPLITTING_A_PRODUCT = 4
 
 
 @dataclass(frozen=True)
