@@ -1,0 +1,102 @@
+"""Writes instances, values and laws as the plain text of a Finding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from flint import arb
+
+from derivations.crosscheck.finding import Instance, Value
+from numeric import exact
+from numeric.exact import Matrix, Number
+from numeric.expressions import ONE, Expr
+from numeric.laws import Mixture, Part, Point
+from numeric.problem import Givens
+from numeric.trials import Trial
+
+MOST_PARTS_SHOWN = 8
+LONGEST_FRACTION = 400  # In bits.
+
+
+def number_text(number: Number, digits: int = 12) -> str:
+    if not isinstance(number, arb):
+        return str(number) if number.height_bits() <= LONGEST_FRACTION else number_text(arb(number), digits)
+    known = max(1, min(digits, number.rel_accuracy_bits() * 3 // 10 + 2))
+    return "≈0" if number.contains(0) else "≈" + number.mid().str(known, radius=False)
+
+
+def value_of(matrix: Matrix, is_scalar: bool, digits: int = 12) -> Value:
+    rows = [[number_text(entry, digits) for entry in row] for row in matrix.tolist()]
+    return rows[0][0] if is_scalar else rows
+
+
+def sides_of(trial: Trial, is_scalar: bool) -> list[Value]:
+    """With enough digits to show that they differ, if they do."""
+    for digits in (6, 12, 30, 60):
+        values = [value_of(side, is_scalar, digits) for side in trial.sides]
+        if _rounded(trial.sides[0], digits) != _rounded(trial.sides[1], digits):
+            break
+    return values
+
+
+def _rounded(matrix: Matrix, digits: int) -> list[str]:
+    return [number_text(arb(entry), digits - 1) for entry in matrix.entries()]
+
+
+def _is_scalar(variable: Expr) -> bool:
+    return variable.data.rows == variable.data.cols == ONE
+
+
+def instance_of(trial: Trial, order: Iterable[str]) -> Instance:
+    """The dimensions and the user's symbols, in this order of names."""
+    found: Instance = {name: str(size) for name, size in trial.instance.dims.items()}
+    for variable, value in {**trial.instance.values, **trial.point}.items():
+        if variable.data.owner is None:
+            found[variable.data.name] = value_of(value, _is_scalar(variable))
+    return {name: found[name] for name in order if name in found}
+
+
+def laws_of(trial: Trial, givens: Givens) -> tuple[str, ...]:
+    """A sentence for each group of symbols whose joint law the givens leave open."""
+    gaussian = {entry.symbol for entry in givens.random if entry.is_gaussian}
+    return tuple(
+        _mixture_text(mixture)
+        for mixture in trial.instance.law.mixtures
+        if len(mixture[0].centre) > 1 or not gaussian.issuperset(mixture[0].centre)
+    )
+
+
+def _mixture_text(mixture: Mixture) -> str:
+    variables = sorted(mixture[0].centre, key=lambda variable: variable.data.name)
+    subject = _tuple_text([variable.data.name for variable in variables])
+    if len(mixture) == 1:
+        return f"{subject} is {_part_text(mixture[0], variables)}"
+    cases = [f"{_part_text(part, variables)} with probability {part.probability}" for part in mixture]
+    if len(cases) > MOST_PARTS_SHOWN:
+        cases[MOST_PARTS_SHOWN - 1 :] = [f"or takes one of {len(cases) - MOST_PARTS_SHOWN + 1} other forms"]
+    return f"{subject} is " + "; ".join(cases)
+
+
+def _part_text(part: Part, variables: list[Expr]) -> str:
+    def point_text(point: Point) -> str:
+        zeros = {variable: exact.filled(*exact.shape(part.centre[variable]), 0) for variable in variables}
+        return _tuple_text([_matrix_text(point.get(variable, zeros[variable])) for variable in variables])
+
+    text = point_text(part.centre)
+    text += "".join(f" + {point_text(noise.loads)} z{place}" for place, noise in enumerate(part.noises, start=1))
+    laws = [
+        f"z{place} ~ Student's t(3), scaled to variance {noise.variance}"
+        if noise.heavy
+        else f"z{place} ~ N(0, {noise.variance})"
+        for place, noise in enumerate(part.noises, start=1)
+    ]
+    return f"{text}, for {'independent ' * (len(laws) > 1)}{', '.join(laws)}" if laws else text
+
+
+def _matrix_text(matrix: Matrix) -> str:
+    rows = [" ".join(map(number_text, row)) for row in matrix.tolist()]
+    return rows[0] if exact.shape(matrix) == (1, 1) else f"[{'; '.join(rows)}]"
+
+
+def _tuple_text(items: list[str]) -> str:
+    return items[0] if len(items) == 1 else f"({', '.join(items)})"

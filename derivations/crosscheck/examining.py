@@ -1,0 +1,55 @@
+"""Runs the search on a statement, and says what it found."""
+
+from __future__ import annotations
+
+from derivations.crosscheck.describing import instance_of, laws_of, sides_of
+from derivations.crosscheck.finding import Counterexample, Finding, Gap
+from derivations.crosscheck.translation import problem_of
+from derivations.terms import Statement, Term, Variable, unfold
+from numeric.problem import Givens
+from numeric.search import search
+from numeric.trials import ERROR_LEVEL, Trial
+
+# Fewer undefined instances than this, or any whose result is unknown, are too little to say "never defined".
+LEAST_FOR_NEVER = 8
+
+
+def examine(statement: Statement, *, seed: int = 0, effort: float = 1.0, shrink: bool = True) -> Finding:
+    """Tries the statement on constructed instances. The work is proportional to `effort`."""
+    givens, claim = problem_of(statement)
+    report = search(givens, claim, seed=seed, effort=effort, shrink=shrink)
+    if report.broken:
+        counterexample = _counterexample(statement, givens, report.broken)
+        return Finding("broken", report.held + 1, counterexample, evidence=counterexample.evidence, givens_met=True)
+    gap = _gap(statement, givens, report.undefined) if report.undefined else None
+    if report.held:
+        evidence = "statistical" if report.statistical else "exact"
+        return Finding("held", report.held, gap=gap, evidence=evidence, givens_met=True)
+    if report.undecided:
+        reason = report.undecided.most_common(1)[0][0]
+        return Finding("no instance", gap=gap, givens_met=True, reason=reason)
+    if gap:
+        reason = f"each of the {report.times_undefined} instances of the givens that were found leaves a term undefined"
+        outcome = "never defined" if report.times_undefined >= LEAST_FOR_NEVER else "no instance"
+        return Finding(outcome, gap=gap, givens_met=True, reason=reason)
+    return Finding("no instance", reason="no instance of the givens was found")
+
+
+def _names(statement: Statement) -> list[str]:
+    return [*statement.dims, *(node.name for node in statement.nodes() if isinstance(node, Variable))]
+
+
+def _counterexample(statement: Statement, givens: Givens, trial: Trial) -> Counterexample:
+    claim = statement.meaning[1]
+    sides = sides_of(trial, claim.left.shape.is_scalar)
+    left, right = sides if claim.descending[0] is claim.left else sides[::-1]
+    instance, laws = instance_of(trial, _names(statement)), laws_of(trial, givens)
+    if trial.statistical:
+        return Counterexample(instance, left, right, "statistical", ERROR_LEVEL, laws)
+    return Counterexample(instance, left, right, laws=laws)
+
+
+def _gap(statement: Statement, givens: Givens, trial: Trial) -> Gap:
+    written = (node for node in statement.nodes() if isinstance(node, Term) and unfold(node) is trial.label)
+    term = next(written, trial.label)
+    return Gap(instance_of(trial, _names(statement)), str(term), trial.cause, laws_of(trial, givens))

@@ -1,0 +1,191 @@
+"""Turns unfolded terms and formulas into the expressions and givens of `numeric`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations
+from operator import add, matmul
+from typing import Any
+
+from derivations import terms
+from derivations.terms import Term, Variable
+from numeric import calculus
+from numeric import expressions as ex
+from numeric.expressions import Expr
+from numeric.problem import Givens, RandomSymbol, Relation, Sign
+
+SIGNS: dict[str, Sign] = {"=": "=", r"\neq": "!="}
+
+
+def size(of: terms.Size | None) -> ex.Size:
+    assert of is not None
+    return ex.Size(*of)
+
+
+class Translator:
+    """Each expression that can be undefined is labelled with its term."""
+
+    def __init__(self, random: Sequence[Variable]) -> None:
+        self.random = random
+        self._done: dict[Term, Expr] = {}
+
+    def __call__(self, term: Term) -> Expr:
+        if term not in self._done:
+            self._done[term] = TERMS[type(term)](self, term)
+        return self._done[term]
+
+    def relation(self, formula: terms.Relation) -> Relation:
+        greater, lesser = formula.descending
+        return Relation(self(greater), SIGNS.get(formula.sign, ">" if formula.is_strict else ">="), self(lesser))
+
+    def mean(self, integrand: Expr, label: Term, over: Sequence[Variable] = ()) -> Expr:
+        return ex.mean(integrand, map(self, over or self.random), label)
+
+    def bound(self, term: terms.Binder) -> tuple[Expr, Expr]:
+        """The body and its variable, which is renamed so that nothing is known of it."""
+        variable = self(term.variable)
+        fresh = ex.fresh(variable, term)
+        return ex.substitute(self(term.body), {variable: fresh}), fresh
+
+
+def _power(t: Translator, term: terms.Power) -> Expr:
+    base, exponent = t(term.base), term.exponent
+    if not isinstance(exponent, Fraction):
+        return ex.power(base, size(exponent), term)
+    return ex.power(ex.root(base, term) if exponent.denominator == 2 else base, ex.Size((), exponent.numerator), term)
+
+
+def _length(t: Translator, term: Any) -> Expr:
+    return ex.root(ex.squared_norm(t(term.operand)))
+
+
+def _weighted_norm(t: Translator, term: terms.WeightedNorm) -> Expr:
+    vector, weight = t(term.operand), t(term.weight)
+    return ex.root(ex.require("semidefinite", weight, vector.T @ weight @ vector, term))
+
+
+def _operator_norm(t: Translator, term: terms.OperatorNorm) -> Expr:
+    matrix = t(term.operand)
+    return ex.root(ex.largest_eigenvalue(matrix.T @ matrix))
+
+
+def _covariance(t: Translator, term: terms.CrossCovariance) -> Expr:
+    left, right = t(term.left), t(term.right)
+    return t.mean((left - t.mean(left, term)) @ (right - t.mean(right, term)).T, term)
+
+
+def _quotient(t: Translator, term: terms.Quotient) -> Expr:
+    return t(term.numerator) @ ex.inverse(t(term.denominator), term)
+
+
+TERMS: dict[type, Callable[[Translator, Any], Expr]] = {
+    terms.Variable: lambda t, x: ex.symbol(x.name, size(x.rows), size(x.cols)),
+    terms.Dim: lambda t, x: ex.size_value(size(terms.Size.named(x.name))),
+    terms.SumIndex: lambda t, x: ex.symbol(x.name, owner=x),
+    terms.Constant: lambda t, x: ex.constant(x.value),
+    terms.IdentityMatrix: lambda t, x: ex.identity(size(x.size)),
+    terms.Zeros: lambda t, x: ex.filled(size(x.rows), size(x.cols), 0),
+    terms.Ones: lambda t, x: ex.filled(size(x.size), ex.ONE, 1),
+    terms.UnitVector: lambda t, x: ex.unit(size(x.size), t(x.position), x),
+    terms.Plus: lambda t, x: reduce(add, map(t, x.terms)),
+    terms.Negative: lambda t, x: -t(x.operand),
+    terms.Times: lambda t, x: reduce(matmul, map(t, x.factors)),
+    terms.Quotient: _quotient,
+    terms.Transposed: lambda t, x: t(x.operand).T,
+    terms.Power: _power,
+    terms.PseudoInverse: lambda t, x: ex.pseudo_inverse(t(x.operand)),
+    terms.TraceOf: lambda t, x: ex.trace(t(x.operand)),
+    terms.DeterminantOf: lambda t, x: ex.determinant(t(x.operand)),
+    terms.RankOf: lambda t, x: ex.rank(t(x.operand)),
+    terms.LargestEigenvalue: lambda t, x: ex.largest_eigenvalue(t(x.operand), x),
+    terms.SmallestEigenvalue: lambda t, x: -ex.largest_eigenvalue(-t(x.operand), x),
+    terms.EuclideanNorm: _length,
+    terms.FrobeniusNorm: _length,
+    terms.AbsoluteValue: _length,
+    terms.OperatorNorm: _operator_norm,
+    terms.WeightedNorm: _weighted_norm,
+    terms.Logarithm: lambda t, x: ex.logarithm(t(x.operand), x),
+    terms.Blocks: lambda t, x: ex.blocks(map(t, row) for row in x.cells),
+    terms.SumOver: lambda t, x: ex.sum_over(t(x.index), size(x.index.size), t(x.body)),
+    terms.Mean: lambda t, x: t.mean(t(x.operand), x, x.over),
+    terms.CrossCovariance: _covariance,
+    terms.DerivativeOf: lambda t, x: calculus.derivative(*t.bound(x), t(x.at)),
+    terms.HessianOf: lambda t, x: calculus.hessian(*t.bound(x), t(x.at)),
+    terms.Minimum: lambda t, x: calculus.minimum(*t.bound(x), x),
+    terms.Minimiser: lambda t, x: calculus.minimiser(*t.bound(x), x),
+}
+
+
+def problem_of(statement: terms.Statement) -> tuple[Givens, Relation]:
+    formulas, claim = statement.meaning
+    t = Translator(statement.random)
+    laws = {formula.symbol: formula for formula in formulas if isinstance(formula, terms.Law)}
+    random = tuple(random_symbol(t, symbol, laws.get(symbol)) for symbol in statement.random)
+    relations = [relation for formula in formulas for relation in relations_of(t, formula)]
+    relations += [relation for entry in random for relation in _valid_law(entry)]
+    relations += [_at_least(one, terms.ONE) for one in statement.sizes if not one.is_always_positive]
+    relations += [bound for formula in formulas for bound in _size_bounds(formula)]
+    translated = t.relation(claim)
+    free = frozenset().union(translated.free, *(r.free for r in relations), *(entry.mean.free for entry in random))
+    symbols = sorted(free.difference(entry.symbol for entry in random), key=lambda symbol: symbol.data.name)
+    independent = frozenset(frozenset(map(t, pair)) for pair in _independent_pairs(statement))
+    givens = Givens(tuple(sorted(statement.dims)), tuple(symbols), tuple(dict.fromkeys(relations)), random, independent)
+    return givens, translated
+
+
+def random_symbol(t: Translator, variable: Variable, law: terms.Law | None) -> RandomSymbol:
+    """A symbol that is random but has no law gets a mean and a covariance that are free."""
+    symbol, rows, cols = t(variable), size(variable.rows), size(variable.cols)
+    if law is None:
+        mean = ex.symbol(f"mean of {variable.name}", rows, cols, symbol)
+        covariance = ex.symbol(f"covariance of {variable.name}", rows, rows, symbol)
+        return RandomSymbol(symbol, False, mean, covariance, ex.identity(cols))
+    across = t(law.column_covariance) if isinstance(law, terms.MatrixGaussian) else ex.identity(cols)
+    return RandomSymbol(symbol, not isinstance(law, terms.TwoMoments), t(law.mean), t(law.covariance), across)
+
+
+def relations_of(t: Translator, formula: terms.Formula) -> Iterator[Relation]:
+    if isinstance(formula, terms.DiagonalNames):
+        yield Relation(t(formula.whole), "=", ex.diagonal_part(t(formula.whole)))
+    elif isinstance(formula, terms.Relation):
+        relation = t.relation(formula)
+        yield relation
+        if formula.is_order and not formula.left.shape.is_scalar and relation.left.free and relation.right.free:
+            yield from (Relation(side, "=", side.T) for side in (relation.left, relation.right))
+        elif formula.is_order and not formula.left.shape.is_scalar:
+            yield Relation(relation.difference, "=", relation.difference.T)
+
+
+def _valid_law(entry: RandomSymbol) -> Iterator[Relation]:
+    for covariance, side in (
+        (entry.covariance, entry.symbol.data.rows),
+        (entry.column_covariance, entry.symbol.data.cols),
+    ):
+        if covariance.op != "identity":
+            yield Relation(covariance, ">=", ex.constant(0) if side == ex.ONE else ex.filled(side, side, 0))
+
+
+def _at_least(greater: terms.Size, lesser: terms.Size) -> Relation:
+    return Relation(ex.size_value(size(greater)), ">=", ex.size_value(size(lesser)))
+
+
+def _size_bounds(formula: terms.Formula) -> Iterator[Relation]:
+    """What a rank, or a product that is the identity, implies for the sizes. It only saves futile attempts."""
+    if isinstance(formula, terms.Relation) and formula.sign == "=":
+        for side, other in ((formula.left, formula.right), (formula.right, formula.left)):
+            if isinstance(side, terms.RankOf) and (rank := terms.as_size(other)):
+                yield from (_at_least(one, rank) for one in side.operand.shape.sizes if one != rank)
+            if isinstance(side, terms.Times) and isinstance(other, terms.IdentityMatrix) and other.size:
+                inner = [factor.shape.sizes[1] for factor in side.factors if not factor.shape.is_scalar]
+                yield from (_at_least(one, other.size) for one in inner if one != other.size)
+
+
+def _independent_pairs(statement: terms.Statement) -> list[tuple[Variable, Variable]]:
+    """An expectation over some symbols alone has one clear meaning only if the others are independent of them."""
+    formulas, claim = statement.meaning
+    means = (node for formula in (*formulas, claim) for node in formula.walk() if isinstance(node, terms.Mean))
+    if any(statement.random_in(mean) for mean in means if mean.over):
+        return list(combinations(statement.random, 2))
+    return [(formula.left, formula.right) for formula in formulas if isinstance(formula, terms.Independence)]

@@ -1,0 +1,239 @@
+"""Matrices of fractions, and of balls that enclose the true value once it is irrational."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import isqrt
+from typing import Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from numeric.errors import Undecided, Undefined
+
+Matrix = Any  # An fmpq_mat or an arb_mat. Never changed in place once it is handed on.
+Number = Any  # An int, an fmpq or an arb.
+
+PRECISION = 256
+MOST_BITS = 40_000
+LONGEST_SIDE = 128
+
+
+def is_exact(matrix: Matrix) -> bool:
+    return type(matrix) is fmpq_mat
+
+
+def shape(matrix: Matrix) -> tuple[int, int]:
+    return matrix.nrows(), matrix.ncols()
+
+
+def from_entries(rows: int, cols: int, entries: Sequence[Number]) -> Matrix:
+    try:
+        return fmpq_mat(rows, cols, entries)
+    except TypeError:
+        return arb_mat(rows, cols, entries)
+
+
+def scalar(number: Number) -> Matrix:
+    return arb_mat(1, 1, [number]) if type(number) is arb else fmpq_mat(1, 1, [number])
+
+
+def constant(value: Fraction | int) -> Matrix:
+    return fmpq_mat(1, 1, [fmpq(value.numerator, value.denominator)])
+
+
+def diagonal(entries: Sequence[Number], rows: int | None = None, cols: int | None = None) -> Matrix:
+    matrix = filled(rows or len(entries), cols or len(entries), 0)
+    for place, entry in enumerate(entries):
+        matrix[place, place] = entry
+    return matrix
+
+
+def identity(size: int) -> Matrix:
+    check_sides(size)
+    return diagonal([1] * size)
+
+
+def check_sides(*sides: int) -> None:
+    if max(sides) > LONGEST_SIDE:
+        raise Undecided(f"the cross-check builds no matrix with more than {LONGEST_SIDE} rows or columns")
+    if min(sides) < 1:
+        raise Undecided("a size is below 1")
+
+
+def filled(rows: int, cols: int, entry: int) -> Matrix:
+    check_sides(rows, cols)
+    return fmpq_mat(rows, cols, [entry] * (rows * cols)) if entry else fmpq_mat(rows, cols)
+
+
+def basis(rows: int, cols: int, place: int) -> Matrix:
+    matrix = filled(rows, cols, 0)
+    matrix[divmod(place, cols)] = 1
+    return matrix
+
+
+def whole_number(matrix: Matrix) -> int:
+    return int(matrix[0, 0])
+
+
+def add(left: Matrix, right: Matrix) -> Matrix:
+    return left + right if type(left) is type(right) else arb_mat(left) + arb_mat(right)
+
+
+def negate(matrix: Matrix) -> Matrix:
+    return -matrix
+
+
+def subtract(left: Matrix, right: Matrix) -> Matrix:
+    return add(left, -right)
+
+
+def multiply(left: Matrix, right: Matrix) -> Matrix:
+    if type(left) is not type(right):
+        left, right = arb_mat(left), arb_mat(right)
+    if left.ncols() == right.nrows():
+        return left * right
+    return right * left[0, 0] if shape(left) == (1, 1) else left * right[0, 0]
+
+
+def transpose(matrix: Matrix) -> Matrix:
+    return matrix.transpose()
+
+
+def inner(left: Matrix, right: Matrix) -> Matrix:
+    product = multiply(left.transpose(), right)
+    return product if left.ncols() == 1 else trace(product)
+
+
+def trace(matrix: Matrix) -> Matrix:
+    return scalar(sum(matrix[i, i] for i in range(matrix.nrows())))
+
+
+def diagonal_part(matrix: Matrix) -> Matrix:
+    size = matrix.nrows()
+    return from_entries(size, size, [matrix[i, i] if i == j else 0 for i in range(size) for j in range(size)])
+
+
+def determinant(matrix: Matrix) -> Matrix:
+    return scalar(matrix.det())
+
+
+def inverse(matrix: Matrix) -> Matrix:
+    try:
+        return matrix.inv()
+    except ZeroDivisionError:
+        if not is_exact(matrix):
+            raise Undecided("a matrix of irrational numbers may be singular") from None
+        raise Undefined("divides by zero" if matrix.nrows() == 1 else "inverts a singular matrix") from None
+
+
+def power(matrix: Matrix, exponent: int) -> Matrix:
+    if exponent < 0:
+        matrix = inverse(matrix)
+    result = None
+    for bit in f"{abs(exponent):b}" if exponent else "":
+        result = matrix if result is None else result * result * matrix if bit == "1" else result * result
+        if abs(exponent) > 4:
+            check_digits(result)
+    return identity(matrix.nrows()) if result is None else result
+
+
+def check_digits(matrix: Matrix) -> None:
+    if is_exact(matrix) and max(entry.height_bits() for entry in matrix.entries()) > MOST_BITS:
+        raise Undecided("the numbers grow too long")
+
+
+def pseudo_inverse(matrix: Matrix) -> Matrix:
+    rows, cols = shape(matrix)
+    if rows < cols:
+        return pseudo_inverse(matrix.transpose()).transpose()
+    if not is_exact(matrix):
+        return inverse(matrix.transpose() * matrix) * matrix.transpose()
+    reduced, count = matrix.rref()
+    if count == 0:
+        return fmpq_mat(cols, rows)
+    row_space = fmpq_mat(count, cols, reduced.entries()[: count * cols]).transpose()
+    image = (matrix * row_space).transpose()
+    return row_space * (image * image.transpose()).solve(image)
+
+
+def rank(matrix: Matrix) -> Matrix:
+    if is_exact(matrix):
+        return scalar(matrix.rank())
+    pseudo_inverse(matrix)  # Among balls, only full rank can be certain.
+    return scalar(min(shape(matrix)))
+
+
+def logarithm(matrix: Matrix) -> Matrix:
+    number = matrix[0, 0]
+    if number <= 0:
+        raise Undefined("takes the logarithm of a number that is not positive")
+    if not number > 0:
+        raise Undecided("the argument of a logarithm may be zero")
+    return scalar(0 if is_exact(matrix) and number == 1 else arb(number).log())
+
+
+def blocks(cells: Sequence[Matrix], width: int) -> Matrix:
+    lines: list[list[Number]] = []
+    for start in range(0, len(cells), width):
+        tables = [cell.tolist() for cell in cells[start : start + width]]
+        lines.extend([entry for part in parts for entry in part] for parts in zip(*tables, strict=True))
+    return from_entries(len(lines), len(lines[0]), [entry for line in lines for entry in line])
+
+
+def reshape(matrix: Matrix, rows: int, cols: int) -> Matrix:
+    return matrix if shape(matrix) == (rows, cols) else type(matrix)(rows, cols, matrix.entries())
+
+
+def stack(matrices: Sequence[Matrix]) -> Matrix:
+    """One row for the entries of each matrix."""
+    entries = [entry for matrix in matrices for entry in matrix.entries()]
+    return from_entries(len(matrices), len(entries) // len(matrices), entries)
+
+
+def submatrix(matrix: Matrix, rows: Iterable[int], cols: Iterable[int]) -> Matrix:
+    columns = list(cols)
+    return type(matrix)([[matrix[i, j] for j in columns] for i in rows])
+
+
+def sylvester(coefficient: Matrix, right: Matrix) -> Matrix:
+    """The X with `coefficient X + X coefficient = right`."""
+    size = coefficient.nrows()
+    if size > 6:
+        raise Undecided("the derivative of a large matrix root takes too much work")
+    units = [basis(size, size, place) for place in range(size * size)]
+    images = stack([add(multiply(coefficient, one), multiply(one, coefficient)) for one in units])
+    return reshape(multiply(stack([right]), inverse(images)), size, size)
+
+
+def is_zero(matrix: Matrix) -> bool:
+    """Whether it is certainly zero."""
+    return is_exact(matrix) and not matrix
+
+
+def may_be_zero(matrix: Matrix) -> bool:
+    return not matrix if is_exact(matrix) else all(entry.contains(0) for entry in matrix.entries())
+
+
+def rational_root(number: Number) -> Number | None:
+    if number < 0:
+        return None
+    top, bottom = int(number.p), int(number.q)
+    candidate = fmpq(isqrt(top), isqrt(bottom))
+    return candidate if candidate * candidate == number else None
+
+
+def centre_and_radius(matrix: Matrix) -> tuple[Matrix, Number]:
+    """A matrix of fractions, and a bound on its distance from the true value in the operator norm."""
+    if is_exact(matrix):
+        return matrix, fmpq(0)
+    entries = matrix.entries()
+    if not all(entry.is_finite() for entry in entries):
+        raise Undecided("rounding errors grow too large")
+    radius = max(entry.rad() for entry in entries).fmpq() * max(shape(matrix))
+    return fmpq_mat(*shape(matrix), [entry.mid().fmpq() for entry in entries]), radius
+
+
+def magnitude(matrix: Matrix) -> Number:
+    """About the largest absolute value of an entry, as a fraction."""
+    return max(map(abs, centre_and_radius(matrix)[0].entries()))

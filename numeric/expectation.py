@@ -1,0 +1,138 @@
+"""Expectations under a constructed law: exact for finite laws and for polynomials, and else by Monte Carlo."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from math import comb, factorial, inf, prod
+from random import Random
+
+from flint import fmpq, fmpq_poly
+
+from numeric import exact
+from numeric.errors import Undecided, Undefined
+from numeric.evaluator import Evaluator
+from numeric.exact import Matrix, Number
+from numeric.expressions import Expr, Size, degree, filled
+from numeric.laws import Law, Mixture, Part, draw_points
+from numeric.poles import finite_moments
+
+MOST_NODES = 40_000
+SAFE_MOMENTS = 3  # Monte Carlo is trusted only with this many finite moments: one more than its error needs.
+
+Node = tuple[tuple[int, int], ...]
+
+
+@dataclass
+class Averager:
+    """Evaluates the expectations of one trial. A Monte Carlo estimate is a ball of `width` standard errors."""
+
+    law: Law
+    seed: int = 0
+    samples: int = 3000
+    width: float = 3.0
+    estimates: int = 0
+    trusted: bool = True  # Whether every estimate's variance is known to be finite.
+
+    def __call__(self, evaluator: Evaluator, mean: Expr) -> Matrix:
+        (integrand,), parts = mean.args, self.law.marginal(mean.bound)
+        noisy = frozenset(variable for part in parts for noise in part.noises for variable in noise.loads)
+        if degree(integrand, noisy) == inf:
+            integrand = _without_zeros(integrand, noisy, _somewhere(evaluator, integrand, parts))
+        order = degree(integrand, noisy)
+        if order == inf:
+            return self._estimate(evaluator, integrand, parts)
+        return reduce(exact.add, (term for part in parts for term in _terms(evaluator, integrand, part, int(order))))
+
+    def _estimate(self, evaluator: Evaluator, integrand: Expr, parts: Mixture) -> Matrix:
+        from numeric.montecarlo import estimate
+
+        if any(noise.heavy for part in parts for noise in part.noises):
+            raise Undecided("a law with heavy tails allows no Monte Carlo")
+        moments = min(finite_moments(evaluator, integrand, part) for part in parts[:4])
+        self.estimates += 1
+        value, faithful = estimate(evaluator, integrand, parts, self.samples, self.width, (self.seed, self.estimates))
+        self.trusted &= faithful and moments >= SAFE_MOMENTS and len(parts) <= 4
+        return value
+
+
+def _somewhere(evaluator: Evaluator, integrand: Expr, parts: Mixture) -> Evaluator:
+    """An evaluator at a typical point. Raises Undefined if the integrand is undefined around some point."""
+    rng = Random(0)
+    for reach in (8, -8, -1, 1):
+        there = evaluator.binding(draw_points(rng.choice(parts), Random(abs(reach)), reach)[1])
+        there.value(integrand)
+    return there
+
+
+def _without_zeros(expr: Expr, noisy: frozenset[Expr], there: Evaluator) -> Expr:
+    """A product with a constant zero is zero, as a shrinkage factor may be at the edge of its range."""
+    done: dict[Expr, Expr] = {}
+
+    def visit(part: Expr) -> Expr:
+        if part not in done:
+            if part.bound or part.free.isdisjoint(noisy):
+                done[part] = part
+            else:
+                args = [visit(arg) for arg in part.args]
+                fixed = (arg for arg in args if arg.free.isdisjoint(there.bound))
+                if part.op == "multiply" and any(exact.is_zero(there.value(arg)) for arg in fixed):
+                    rows, cols = exact.shape(there.value(part))
+                    done[part] = filled(Size((), rows), Size((), cols), 0)
+                else:
+                    done[part] = part.with_args(args)
+        return done[part]
+
+    return visit(expr)
+
+
+def _terms(evaluator: Evaluator, integrand: Expr, part: Part, order: int) -> Iterator[Matrix]:
+    if order > 2 and any(noise.heavy for noise in part.noises):
+        _check_tails(evaluator, integrand, part, order)
+    for node, weight in cubature([noise.variance for noise in part.noises], order).items():
+        evaluator.context.meter.spend(1 + len(node))
+        yield evaluator.binding(part.at(node)).value(integrand) * (weight * part.probability)
+
+
+def _check_tails(evaluator: Evaluator, integrand: Expr, part: Part, order: int) -> None:
+    """A polynomial has an expectation only if its degree in the heavy noise is 2 or less."""
+    moved = part._replace(centre=draw_points(part, Random(0))[1])
+    for place in (place for place, noise in enumerate(part.noises) if noise.heavy):
+        values = (evaluator.binding(moved.at([(place, step)])).value(integrand) for step in range(4))
+        third_difference = reduce(exact.add, (v * k for v, k in zip(values, (1, -3, 3, -1), strict=True)))
+        if not exact.may_be_zero(third_difference):
+            raise Undefined("needs a moment that the law does not have")
+
+
+def cubature(variances: Sequence[Number], order: int) -> dict[Node, Number]:
+    """Whole-number nodes, with weights that give the Gaussian expectation of every polynomial up to this degree.
+
+    It is Newton's series in central differences. A difference of order 2a is zero on a lower degree.
+    """
+    depth = order // 2 if variances else 0
+    if depth > 40 or comb(len(variances) + depth, depth) * 3 ** min(depth, len(variances)) > MOST_NODES:
+        raise Undecided("an expectation has too many terms")
+    layers: list[dict[Node, Number]] = [defaultdict(fmpq) for _ in range(depth + 1)]
+    layers[0][()] = fmpq(1)
+    for place, variance in enumerate(variances):
+        stencils = [_stencil(variance, level) for level in range(1, depth + 1)]
+        for used in range(depth - 1, -1, -1):
+            for node, weight in list(layers[used].items()):
+                for level, stencil in enumerate(stencils[: depth - used], start=1):
+                    for step, share in stencil:
+                        layers[used + level][(*node, (place, step)) if step else node] += weight * share
+    weights = layers[0]
+    for layer in layers[1:]:
+        for node, weight in layer.items():
+            weights[node] += weight
+    return weights
+
+
+def _stencil(variance: Number, level: int) -> list[tuple[int, Number]]:
+    """The central difference of order 2 level, times the expectation of the polynomial that goes with it."""
+    in_square = prod((fmpq_poly([-i * i, 1]) for i in range(level)), start=fmpq_poly(1))
+    expected = sum(c * variance**k * prod(range(1, 2 * k, 2)) for k, c in enumerate(in_square.coeffs()))
+    scale = expected / factorial(2 * level)
+    return [(k - level, scale * (-1) ** k * comb(2 * level, k)) for k in range(2 * level + 1)]

@@ -1,0 +1,284 @@
+"""Expressions whose values are real matrices. A scalar is a 1 by 1 matrix.
+
+An operation that can be undefined carries a `label`, which names it to the user. With no label, it stands in a
+formula that only helps to compute something else, and its failure leaves the value undecided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from math import inf
+from typing import Any, Literal, NamedTuple
+from weakref import WeakValueDictionary
+
+from numeric.errors import Undecided
+
+Dims = Mapping[str, int]
+Requirement = Literal["defined", "symmetric", "semidefinite", "definite", "zero", "full rank"]
+
+
+class Size(NamedTuple):
+    """A whole combination of dimensions."""
+
+    dims: tuple[tuple[str, int], ...] = ()
+    constant: int = 0
+
+    def value(self, dims: Dims) -> int:
+        total = self.constant
+        for name, count in self.dims:
+            total += count * dims[name]
+        return total
+
+
+ONE = Size((), 1)
+
+_interned: WeakValueDictionary[Hashable, Expr] = WeakValueDictionary()
+
+
+class Expr:
+    """Made by the functions of this module. Equal expressions are one object."""
+
+    __slots__ = ("__weakref__", "args", "bound", "data", "degrees", "free", "growth", "label", "op")
+
+    def __init__(self, op: str, args: tuple[Expr, ...], data: Any, label: Hashable, bound: tuple[Expr, ...]) -> None:
+        self.op, self.args, self.data, self.label, self.bound = op, args, data, label, bound
+        inner = frozenset().union(*(arg.free for arg in args))
+        self.free: frozenset[Expr] = frozenset([self]) if op == "symbol" else inner.difference(bound)
+        self.degrees: dict[frozenset[Expr], float] = {}
+        # Roughly how many times as many digits the value has as the symbols have.
+        growths = [arg.growth for arg in args] or [1]
+        factor = 4 if op in ("power", "inverse", "pseudo_inverse", "determinant") else 1
+        self.growth: int = min(10**6, sum(growths) if op == "multiply" else factor * max(growths))
+
+    def __add__(self, other: Expr) -> Expr:
+        return make("add", self, other)
+
+    def __neg__(self) -> Expr:
+        return self.args[0] if self.op == "negate" else make("negate", self)
+
+    def __sub__(self, other: Expr) -> Expr:
+        return self + -other
+
+    def __matmul__(self, other: Expr) -> Expr:
+        """The matrix product. A 1 by 1 factor scales the other."""
+        return make("multiply", self, other)
+
+    @property
+    def T(self) -> Expr:
+        return self.args[0] if self.op == "transpose" else make("transpose", self)
+
+    def with_args(self, args: Iterable[Expr]) -> Expr:
+        return make(self.op, *args, data=self.data, label=self.label, bound=self.bound)
+
+    def __repr__(self) -> str:
+        return self.data.name if self.op == "symbol" else f"{self.op}{self.args or (self.data,)}"
+
+
+def make(op: str, *args: Expr, data: Any = None, label: Hashable = None, bound: tuple[Expr, ...] = ()) -> Expr:
+    key = (op, args, data, label, bound)
+    found = _interned.get(key)
+    if found is None:
+        found = _interned[key] = Expr(op, args, data, label, bound)
+    return found
+
+
+class Signature(NamedTuple):
+    name: str
+    rows: Size
+    cols: Size
+    owner: Hashable = None  # Tells a helper symbol from the user's, and from other helpers.
+
+
+def symbol(name: str, rows: Size = ONE, cols: Size = ONE, owner: Hashable = None) -> Expr:
+    return make("symbol", data=Signature(name, rows, cols, owner))
+
+
+def fresh(like: Expr, owner: Hashable) -> Expr:
+    """A symbol of the same shape, for use inside `owner` alone."""
+    return symbol(like.data.name, like.data.rows, like.data.cols, (like, owner))
+
+
+def shape_of(variable: Expr, dims: Dims) -> tuple[int, int]:
+    return variable.data.rows.value(dims), variable.data.cols.value(dims)
+
+
+def constant(value: int | Fraction) -> Expr:
+    return make("constant", data=Fraction(value))
+
+
+def size_value(size: Size) -> Expr:
+    return make("size", data=size)
+
+
+def identity(size: Size) -> Expr:
+    return make("identity", data=size)
+
+
+def filled(rows: Size, cols: Size, entry: int) -> Expr:
+    return make("filled", data=(rows, cols, entry))
+
+
+def unit(size: Size, position: Expr, label: Hashable) -> Expr:
+    return make("unit", position, data=size, label=label)
+
+
+def inverse(matrix: Expr, label: Hashable = None) -> Expr:
+    return make("inverse", matrix, label=label)
+
+
+def pseudo_inverse(matrix: Expr) -> Expr:
+    return make("pseudo_inverse", matrix)
+
+
+def root(matrix: Expr, label: Hashable = None) -> Expr:
+    return make("root", matrix, label=label)
+
+
+def power(base: Expr, exponent: Size, label: Hashable = None) -> Expr:
+    if exponent == ONE:
+        return base
+    if not exponent.dims and exponent.constant < 0:
+        return power(inverse(base, label), Size((), -exponent.constant))
+    if base.op == "root" and not exponent.dims and exponent.constant % 2 == 0:
+        (square,) = base.args
+        result = power(square, Size((), exponent.constant // 2))
+        return result if base.label is None else require("semidefinite", square, result, base.label)
+    return make("power", base, data=exponent, label=label)
+
+
+def trace(matrix: Expr) -> Expr:
+    return make("trace", matrix)
+
+
+def determinant(matrix: Expr) -> Expr:
+    return make("determinant", matrix)
+
+
+def rank(matrix: Expr) -> Expr:
+    return make("rank", matrix)
+
+
+def largest_eigenvalue(matrix: Expr, label: Hashable = None) -> Expr:
+    return make("largest_eigenvalue", matrix, label=label)
+
+
+def logarithm(scalar: Expr, label: Hashable) -> Expr:
+    return make("logarithm", scalar, label=label)
+
+
+def squared_norm(matrix: Expr) -> Expr:
+    return make("inner", matrix, matrix)
+
+
+def diagonal_part(matrix: Expr) -> Expr:
+    return make("diagonal_part", matrix)
+
+
+def blocks(cells: Iterable[Iterable[Expr]]) -> Expr:
+    rows = [list(row) for row in cells]
+    return make("blocks", *(cell for row in rows for cell in row), data=len(rows[0]))
+
+
+def reshaped(matrix: Expr, rows: Size, cols: Size) -> Expr:
+    """The same entries, row by row."""
+    return make("reshape", matrix, data=(rows, cols))
+
+
+def sum_over(index: Expr, size: Size, body: Expr) -> Expr:
+    return make("sum", body, data=size, bound=(index,))
+
+
+def over_basis(direction: Expr, body: Expr) -> Expr:
+    """Row k holds the entries of `body` when `direction` has a 1 in its entry k, and 0 elsewhere."""
+    return make("over_basis", body, bound=(direction,))
+
+
+def mean(integrand: Expr, over: Iterable[Expr], label: Hashable) -> Expr:
+    present = tuple(variable for variable in over if variable in integrand.free)
+    return make("mean", integrand, label=label, bound=present) if present else integrand
+
+
+def require(requirement: Requirement, operand: Expr, result: Expr, label: Hashable = None, cause: str = "") -> Expr:
+    """`result`, but undefined unless `operand` meets the requirement."""
+    return make("require", operand, result, data=(requirement, cause), label=label)
+
+
+def unknown(reason: str, *parts: Expr) -> Expr:
+    """Stands for a function of `parts` that this library cannot compute."""
+    return make("unknown", *parts, data=reason)
+
+
+def walk(*roots: Expr) -> Iterator[Expr]:
+    """Every distinct part, parents first."""
+    seen = set()
+    stack = list(reversed(roots))
+    while stack:
+        part = stack.pop()
+        if part not in seen:
+            seen.add(part)
+            yield part
+            stack.extend(reversed(part.args))
+
+
+def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
+    """Replaces free symbols."""
+    done = dict(replacements)
+
+    def visit(part: Expr) -> Expr:
+        if part not in done:
+            inside = {old: new for old, new in replacements.items() if old in part.free}
+            if not inside:
+                done[part] = part
+            elif any(not new.free.isdisjoint(part.bound) for new in inside.values()):
+                done[part] = unknown("a random point stands inside an expectation over the same symbol", part)
+            else:
+                done[part] = part.with_args(substitute(a, inside) if part.bound else visit(a) for a in part.args)
+        return done[part]
+
+    return visit(expr)
+
+
+LINEAR = frozenset(
+    ["add", "negate", "transpose", "trace", "diagonal_part", "blocks", "reshape", "sum", "over_basis", "mean"]
+)
+BILINEAR = frozenset(["multiply", "inner"])
+
+
+def degree(expr: Expr, symbols: frozenset[Expr]) -> float:
+    """A bound on the degree as a polynomial in these symbols, or infinity if it may not be one."""
+    symbols &= expr.free
+    if not symbols:
+        return 0
+    if symbols not in expr.degrees:
+        expr.degrees[symbols] = _degree(expr, [degree(arg, symbols) for arg in expr.args])
+    return expr.degrees[symbols]
+
+
+def _degree(expr: Expr, inner: list[float]) -> float:
+    if expr.op == "symbol":
+        return 1
+    if expr.op in LINEAR:
+        return max(inner)
+    if expr.op in BILINEAR:
+        return sum(inner)
+    if expr.op == "power" and not expr.data.dims and inner[0] < inf:
+        return inner[0] * expr.data.constant
+    if expr.op == "require" and inner[0] < inf and (inner[0] == 0 or expr.data[0] in ("defined", "zero")):
+        return inner[1]
+    return inf
+
+
+class Meter:
+    """Counts steps of work, so that a budget ends at the same place on every machine."""
+
+    __slots__ = ("limit", "spent")
+
+    def __init__(self, limit: float = inf) -> None:
+        self.limit = limit
+        self.spent = 0
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent > self.limit:
+            raise Undecided("one instance takes too much work")

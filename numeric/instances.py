@@ -1,0 +1,197 @@
+"""Constructs instances of the givens, one symbol after another."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from numeric import exact
+from numeric.choosing import Step
+from numeric.errors import NoValue
+from numeric.evaluator import Context, Evaluator
+from numeric.exact import Matrix
+from numeric.expectation import Averager
+from numeric.expressions import ONE, Dims, Expr, Meter, blocks, degree, filled, shape_of, substitute, symbol, walk
+from numeric.families import Draw, Mood, definite, semidefinite
+from numeric.laws import Law, LawBuilder, draw_points
+from numeric.moments import by_moments
+from numeric.problem import Givens, RandomSymbol, Relation
+from numeric.sizes import SizeChooser
+from numeric.solving import defining
+
+PLANS = 6
+LAW_ATTEMPTS = 8
+
+Hints = Mapping[Expr, Matrix | str]
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Meets the givens. `families`, `plan` and `seed` let a similar instance be made."""
+
+    dims: Dims
+    values: Mapping[Expr, Matrix]
+    law: Law
+    families: Mapping[Expr, str]
+    plan: int
+    seed: int
+
+
+def _has_mean(relation: Relation) -> bool:
+    return any(part.op == "mean" for part in walk(relation.difference))
+
+
+class Constructor:
+    """Has no memory that affects a result: the same arguments give the same instance."""
+
+    def __init__(self, givens: Givens) -> None:
+        self.givens = givens
+        self.cross: dict[tuple[Expr, Expr], Expr] = {}
+        self.on_law = [r for r in givens.relations if _has_mean(r) or not r.free.isdisjoint(givens.random_symbols)]
+        plain = [relation for relation in givens.relations if relation not in self.on_law]
+        plain += filter(None, map(self._on_parameters, self.on_law))
+        plain += self._joint_covariances()
+        self.relations = [relation for relation in plain if relation.free]
+        self.symbols = (*givens.symbols, *self.cross.values())
+        self.sizes = SizeChooser(givens.dims, [relation for relation in plain if not relation.free])
+        self._plans: dict[int, list[Step]] = {}
+
+    def _cross_covariance(self, one: RandomSymbol, other: RandomSymbol) -> Expr | None:
+        a, b = one.symbol, other.symbol
+        if not a.data.cols == b.data.cols == ONE:
+            return None
+        return self.cross.setdefault((a, b), symbol("covariance", a.data.rows, b.data.rows, (a, b)))
+
+    def _on_parameters(self, relation: Relation) -> Relation | None:
+        """What a given about random symbols asks of their means and covariances, as far as that is plain."""
+        rewritten = relation.map(lambda side: by_moments(side, self.givens, self._cross_covariance))
+        if _has_mean(rewritten):
+            return None
+        free = [entry for entry in self.givens.random if entry.symbol in rewritten.free]
+        is_affine = relation.sign != "!=" and degree(rewritten.difference, self.givens.random_symbols) <= 1
+        if is_affine or all(entry.mean.op == "symbol" and entry.mean.data.owner for entry in free):
+            return rewritten.map(lambda side: substitute(side, {entry.symbol: entry.mean for entry in free}))
+        return None
+
+    def _joint_covariances(self) -> list[Relation]:
+        own = {entry.symbol: entry.covariance for entry in self.givens.random}
+        relations = []
+        for (a, b), cross in self.cross.items():
+            joint = blocks([[own[a], cross], [cross.T, own[b]]])
+            zeros = blocks([[filled(r.data.rows, c.data.rows, 0) for c in (a, b)] for r in (a, b)])
+            relations.append(Relation(joint, ">=", zeros))
+        return relations
+
+    @cached_property
+    def _reference(self) -> list[Dims]:
+        """Sizes at which the families are tried out."""
+        wishes = ([(start + k) % 2 + 3 for k in range(len(self.givens.dims))] for start in (0, 1))
+        return [dims for dims in map(self.sizes.nearest, wishes) if dims is not None]
+
+    def _steps(self, plan: int) -> list[Step]:
+        """An order of the symbols. The higher the plan, the less it minds how hard the last ones are to solve for."""
+        if plan not in self._plans:
+            rng, left, open_relations = Random(plan), list(self.symbols), self.relations
+            steps: list[Step] = []
+            while left:
+                last = min(left, key=lambda v: _difficulty(v, open_relations) + rng.random() * 0.4 * 2**plan)
+                steps.insert(0, Step(last, [r for r in open_relations if last in r.free], self._reference))
+                open_relations = [relation for relation in open_relations if last not in relation.free]
+                left.remove(last)
+            self._plans[plan] = steps
+        return self._plans[plan]
+
+    def construct(
+        self, dims: Dims, mood: Mood, plan: int, seed: int, meter: Meter, hints: Hints | None = None
+    ) -> Instance | None:
+        draw, evaluator = Draw(Random(seed), mood, dims), Evaluator(Context(dims, meter), {})
+        values, families = {}, {}
+        try:
+            wished = {**self._block_hints(draw), **(hints or {})}
+            for step in self._steps(plan):
+                chosen = step.choose(evaluator, draw, wished.get(step.variable))
+                if chosen is None:
+                    return None
+                values[step.variable], families[step.variable] = chosen
+                evaluator.known[step.variable] = chosen[0]
+                draw.seen.append(chosen[0])
+            law = self._law(evaluator, values, Random(seed)) if self.givens.random else Law()
+        except NoValue:
+            return None
+        return None if law is None else Instance(dims, values, law, families, plan, seed)
+
+    def _block_hints(self, draw: Draw) -> Hints:
+        """The blocks of a matrix that must be semidefinite are best drawn together."""
+        hints: dict[Expr, Matrix] = {}
+        for relation in self.relations:
+            if relation.is_order and relation.left.op == "blocks" and draw.chance(0.8):
+                width, cells = relation.left.data, relation.left.args
+                corners = cells[:: width + 1]
+                if len(cells) == width**2 and all(cell.op == "symbol" for cell in corners):
+                    spans = _spans([shape_of(cell, draw.dims)[0] for cell in corners])
+                    size = spans[-1].stop
+                    exact.check_sides(size)
+                    whole = (semidefinite if draw.chance(draw.mood.special) else definite)(draw, size, size)
+                    for place, cell in enumerate(cells):
+                        if cell.op == "symbol":
+                            hints[cell] = exact.submatrix(whole, spans[place // width], spans[place % width])
+        return hints
+
+    def _law(self, evaluator: Evaluator, values: dict[Expr, Matrix], rng: Random) -> Law | None:
+        builder = LawBuilder(self.givens, self.cross, evaluator)
+        for _ in range(LAW_ATTEMPTS):
+            law = builder.build(rng)
+            averager = Averager(law)
+            context = Context(evaluator.context.dims, evaluator.context.meter, average=averager)
+            try:
+                for variable, formula in self._named_moments:
+                    values[variable] = Evaluator(context, values).value(formula)
+                under_law = Evaluator(context, values)
+                if all(self._surely(r, under_law, law, rng) for r in self.on_law) and not averager.estimates:
+                    return law
+            except NoValue:
+                context.meter.spend(1)
+        return None
+
+    @cached_property
+    def _named_moments(self) -> list[tuple[Expr, Expr]]:
+        """Symbols that one given sets to a higher moment, and that no other given mentions."""
+        used = [relation.free for relation in self.relations]
+        used += [expr.free for entry in self.givens.random for expr in entry[2:]]
+        spare = [variable for variable in self.givens.symbols if not any(variable in free for free in used)]
+        equations = [r for r in self.on_law if r.sign == "=" and r.free.isdisjoint(self.givens.random_symbols)]
+        pairs = ((variable, defining(r, variable)) for r in equations for variable in spare if variable in r.free)
+        return [(variable, formula) for variable, formula in pairs if formula]
+
+    def _surely(self, relation: Relation, evaluator: Evaluator, law: Law, rng: Random) -> bool:
+        """Whether it holds at every atom and, where there is Gaussian noise, at points near and far."""
+        for part in law.marginal(relation.free & self.givens.random_symbols):
+            reaches = (1, -1, 0, 10**30, -(10**30), 3, -3, 30, -30) if part.noises else (0,)
+            seed = rng.random()
+            for reach in reaches:
+                point = draw_points(part, Random(seed + abs(reach) % 7), reach)[1]
+                if not relation.is_met(evaluator.binding(point)):
+                    return False
+        return True
+
+
+def _spans(sizes: Sequence[int]) -> list[range]:
+    return [range(sum(sizes[:place]), sum(sizes[: place + 1])) for place in range(len(sizes))]
+
+
+def _difficulty(variable: Expr, relations: Sequence[Relation]) -> float:
+    """How unlikely it is that the symbol can meet its givens if it is the last to be chosen."""
+    mine = [relation for relation in relations if variable in relation.free and relation.sign != "!="]
+    is_constrained = any(len(relation.free) == 1 for relation in mine)
+    total = 0.0
+    for relation in (relation for relation in mine if len(relation.free) > 1):
+        if defining(relation, variable):
+            cost = 0.2
+        elif degree(relation.difference, frozenset([variable])) <= 1:
+            cost = 2 if variable.data.rows == variable.data.cols == ONE else 1
+        else:
+            cost = 3
+        total += cost + 1.5 * is_constrained if relation.sign == "=" else cost / 4
+    return total

@@ -1,0 +1,151 @@
+"""How many moments a function of Gaussian noise has. Only its poles can limit them.
+
+Near a set of codimension c, a function that grows like distance^-k has the moments below c / k. The sets are found
+exactly, as the zeros of quadratic forms, and k is measured at exact points that are very close to them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from flint import ctx, fmpq, fmpq_mat
+
+from numeric import exact, spectra
+from numeric.errors import Undecided, Undefined
+from numeric.evaluator import Evaluator
+from numeric.exact import Matrix
+from numeric.expressions import Expr, degree, walk
+from numeric.laws import Part
+
+MOST_NOISES = 40
+_NEAR, _NEARER = 200, 300  # The distances at which growth is measured, as negative powers of 2.
+
+
+class _Pole(NamedTuple):
+    base: Expr  # Singular on the set.
+    point: Matrix  # The noises at a typical point of the set.
+    codimension: int
+
+
+class _Unknown(Exception):
+    pass
+
+
+def finite_moments(evaluator: Evaluator, integrand: Expr, part: Part) -> float:
+    """The moments below this order are finite; 0 if nothing is known. Raises Undefined if the mean is not finite."""
+    if not part.noises:
+        return inf
+    finder = _PoleFinder(evaluator, part)
+    try:
+        poles: list[_Pole] = []
+        for base in dict.fromkeys(finder.inverted(integrand)):
+            pole = finder.pole_of(base)
+            if pole and not any(finder.are_one(pole, other) for other in poles):
+                poles.append(pole)
+        shares = [finder.growth(integrand, pole) / pole.codimension for pole in poles]
+    except (_Unknown, Undecided, Undefined):
+        return 0
+    if any(share >= 1 for share in shares):
+        raise Undefined("has no finite expectation")
+    return 1 / sum(shares) if any(shares) else inf  # Hölder's inequality.
+
+
+class _PoleFinder:
+    def __init__(self, evaluator: Evaluator, part: Part) -> None:
+        self.evaluator, self.part, self.rng = evaluator, part, Random(0)
+        self.count = len(part.noises)
+        self.noisy = frozenset(variable for noise in part.noises for variable in noise.loads)
+        self.typical = self._at(self._random(self.count))
+
+    def _random(self, count: int) -> Matrix:
+        return fmpq_mat(count, 1, [self.rng.randrange(-(10**4), 10**4) for _ in range(count)])
+
+    def _at(self, noises: Matrix) -> Evaluator:
+        return self.evaluator.binding(self.part.at((k, amount) for k, amount in enumerate(noises.entries()) if amount))
+
+    def inverted(self, integrand: Expr) -> Iterator[Expr]:
+        """Expressions that are singular wherever the integrand has a pole."""
+        for expr in walk(integrand):
+            if expr.free.isdisjoint(self.noisy):
+                continue
+            if expr.op in ("inverse", "pseudo_inverse", "sylvester") or (expr.op == "power" and expr.data.dims):
+                yield from self._factors(expr.args[0])
+            elif expr.op in ("logarithm", "top_projector", "unknown") and degree(expr.args[0], self.noisy) == inf:
+                yield from self._factors(expr.args[0])
+
+    def _factors(self, expr: Expr) -> Iterator[Expr]:
+        if expr.free.isdisjoint(self.noisy) or expr.op == "inverse":
+            return
+        if expr.op in ("root", "power", "negate", "determinant", "require"):
+            yield from self._factors(expr.args[-1])
+        elif expr.op == "multiply" and any(exact.shape(self.typical.value(arg)) == (1, 1) for arg in expr.args):
+            for arg in expr.args:
+                yield from self._factors(arg)
+        elif degree(expr, self.noisy) == 1:
+            rows, cols = exact.shape(self.typical.value(expr))
+            yield expr.T @ expr if rows >= cols else expr @ expr.T
+        else:
+            yield expr
+
+    def pole_of(self, base: Expr) -> _Pole | None:
+        """Where a Gram matrix, or a quadratic that is never negative, is singular."""
+        if degree(base, self.noisy) > 2 or self.count > MOST_NOISES:
+            raise _Unknown
+        typical = self.typical.value(base)
+        size = typical.nrows()
+        if not (exact.is_exact(typical) and spectra.may_be_symmetric(typical) and spectra.is_positive(typical, True)):
+            raise _Unknown
+        probe = self._random(size)
+        level, slope, curvature = self._quadratic(lambda z: (probe.transpose() * self._at(z).value(base) * probe)[0, 0])
+        solver = exact.pseudo_inverse(curvature)
+        step = -solver * slope
+        if not spectra.is_positive(curvature, False) or curvature * step != -slope:
+            raise _Unknown
+        lowest = level + (slope.transpose() * step)[0, 0] / 2
+        if lowest > 0 and (size == 1 or self._is_bounded_below(base)):
+            return None
+        codimension = curvature.rank() - (size - 1)
+        if lowest != 0 or codimension < 1:
+            raise _Unknown
+        free = self._random(self.count)
+        point = step + free - solver * curvature * free
+        if self._at(point).value(base).rank() != size - 1:
+            raise _Unknown
+        return _Pole(base, point, codimension)
+
+    def _is_bounded_below(self, base: Expr) -> bool:
+        """Whether it is a positive definite constant plus the Gram matrix of something random."""
+        if base.op != "add":
+            return False
+        fixed, moving = sorted(base.args, key=lambda arg: not arg.free.isdisjoint(self.noisy))
+        if not fixed.free.isdisjoint(self.noisy) or not spectra.is_positive(self.typical.value(fixed), True):
+            return False
+        return all(spectra.is_positive(self._at(self._random(self.count)).value(moving), False) for _ in range(6))
+
+    def _quadratic(self, function: Callable[[Matrix], fmpq]) -> tuple[fmpq, Matrix, Matrix]:
+        """The value, the gradient and the Hessian at zero."""
+        units = [exact.basis(self.count, 1, place) for place in range(self.count)]
+        level, ahead = function(units[0] * 0), [function(one) for one in units]
+        slope, curvature = fmpq_mat(self.count, 1), fmpq_mat(self.count, self.count)
+        for i, one in enumerate(units):
+            for j in range(i + 1):
+                curvature[i, j] = curvature[j, i] = function(one + units[j]) - ahead[i] - ahead[j] + level
+            slope[i, 0] = ahead[i] - level - curvature[i, i] / 2
+        return level, slope, curvature
+
+    def are_one(self, pole: _Pole, other: _Pole) -> bool:
+        return pole.codimension == other.codimension and not self._at(pole.point).value(other.base).det()
+
+    def growth(self, integrand: Expr, pole: _Pole) -> float:
+        away = self._random(self.count)
+        with ctx.workprec(8 * _NEARER):
+            near, nearer = (
+                exact.magnitude(self._at(pole.point + away / 2**bits).value(integrand)) for bits in (_NEAR, _NEARER)
+            )
+        if not (near and nearer):
+            return 0
+        ratio = nearer / near
+        return max(0, round(2 * (ratio.p.bit_length() - ratio.q.bit_length()) / (_NEARER - _NEAR)) / 2)

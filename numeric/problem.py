@@ -1,0 +1,91 @@
+"""What is given, what is claimed, and whether a relation holds between two values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from numeric import exact, spectra
+from numeric.errors import NoValue
+from numeric.evaluator import Evaluator
+from numeric.exact import Matrix
+from numeric.expressions import Expr
+
+Sign = Literal["=", "!=", ">=", ">"]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Between matrices, an order is Loewner's, and says that both sides are symmetric."""
+
+    left: Expr
+    sign: Sign
+    right: Expr
+
+    @cached_property
+    def difference(self) -> Expr:
+        return self.left - self.right
+
+    @property
+    def free(self) -> frozenset[Expr]:
+        return self.difference.free
+
+    @property
+    def is_order(self) -> bool:
+        return self.sign in (">=", ">")
+
+    def map(self, change: Callable[[Expr], Expr]) -> Relation:
+        return Relation(change(self.left), self.sign, change(self.right))
+
+    def is_met(self, evaluator: Evaluator) -> bool:
+        """Whether both sides are defined and it certainly holds."""
+        try:
+            return holds(evaluator.value(self.left), self.sign, evaluator.value(self.right)) is True
+        except NoValue:
+            return False
+
+
+def holds(left: Matrix, sign: Sign, right: Matrix) -> bool | None:
+    """None if the sides are irrational, and too close to tell."""
+    if sign in ("=", "!="):
+        if exact.is_exact(left) and exact.is_exact(right):
+            return (left == right) == (sign == "=")
+        difference = exact.subtract(left, right)
+        exact.centre_and_radius(difference)
+        return None if exact.may_be_zero(difference) else sign == "!="
+    if not (spectra.may_be_symmetric(left) and spectra.may_be_symmetric(right)):
+        return False
+    return spectra.is_positive(exact.subtract(left, right), strictly=sign == ">")
+
+
+class RandomSymbol(NamedTuple):
+    """Entries (i, j) and (k, l) have the covariance `covariance[i, k] * column_covariance[j, l]`."""
+
+    symbol: Expr
+    is_gaussian: bool
+    mean: Expr
+    covariance: Expr
+    column_covariance: Expr
+
+
+@dataclass(frozen=True)
+class Givens:
+    """`symbols` are those that are not random. A relation with a free random symbol holds almost surely.
+
+    Random symbols of which every pair is `independent` are mutually independent. Nothing else is known.
+    """
+
+    dims: tuple[str, ...] = ()
+    symbols: tuple[Expr, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    random: tuple[RandomSymbol, ...] = ()
+    independent: frozenset[frozenset[Expr]] = frozenset()
+
+    @cached_property
+    def random_symbols(self) -> frozenset[Expr]:
+        return frozenset(entry.symbol for entry in self.random)
+
+    def are_independent(self, one: Expr, other: Expr) -> bool:
+        return frozenset((one, other)) in self.independent

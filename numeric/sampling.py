@@ -1,0 +1,68 @@
+"""The sequence of instances that every claim under the same givens is tried on first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from random import Random
+
+from numeric.expressions import Meter
+from numeric.families import ALIGNED, EXTREME, GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN
+from numeric.instances import PLANS, Constructor, Instance
+from numeric.problem import Givens
+
+MOST_STEPS = 30_000  # For one instance.
+
+# The mood, and the sizes that the dimensions are drawn from. The first few find most faults.
+SCHEDULE = (
+    (GENERIC, (2, 3, 4)),
+    (SMALL, (1,)),
+    (SPECIAL, (2, 3)),
+    (UNEVEN, (1, 2, 3)),
+    (GENERIC, (2, 3, 4)),
+    (SMALL, (1, 2)),
+    (ALIGNED, (2, 3, 4)),
+    (EXTREME, (1, 2)),
+    (SIMPLE, (2,)),
+    (SIMPLE, (1,)),
+    (GENERIC, (3, 5, 6)),
+    (SPECIAL, (1, 2, 3, 4)),
+    (UNEVEN, (2,)),
+)
+
+
+class Sampler:
+    """Keeps what it has made. An attempt costs the same steps whether it is made or recalled."""
+
+    def __init__(self, givens: Givens, seed: int) -> None:
+        self.constructor = Constructor(givens)
+        self._rng = Random(f"instances {seed}")
+        self._attempts: list[tuple[Instance | None, int]] = []
+        self._records = [[0, 0] for _ in range(PLANS)]  # The successes and the attempts of each plan.
+
+    def attempts(self) -> Iterator[tuple[Instance | None, int]]:
+        """Each attempt at an instance, with its cost. It never ends."""
+        for place in count():
+            if place == len(self._attempts):
+                self._attempts.append(self._attempt(place))
+            yield self._attempts[place]
+
+    def _attempt(self, place: int) -> tuple[Instance | None, int]:
+        rng, meter = self._rng, Meter(MOST_STEPS)
+        mood, sizes = SCHEDULE[place % len(SCHEDULE)]
+        wanted = len(self.constructor.givens.dims)
+        dims = self.constructor.sizes.nearest(rng.sample(sizes * (1 + (wanted - 1) // len(sizes)), wanted))
+        if dims is None:
+            return None, MOST_STEPS // 8
+        weights = [((won + 1) / (tried + 1)) ** 2 / (1 + plan) for plan, (won, tried) in enumerate(self._records)]
+        plan = rng.choices(range(PLANS), weights)[0] if place else 0
+        instance = self.constructor.construct(dims, mood, plan, rng.getrandbits(48), meter)
+        self._records[plan][0] += instance is not None
+        self._records[plan][1] += 1
+        return instance, meter.spent + 10
+
+
+@lru_cache(maxsize=32)
+def sampler_for(givens: Givens, seed: int) -> Sampler:
+    return Sampler(givens, seed)

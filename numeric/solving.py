@@ -1,0 +1,124 @@
+"""Solves one relation for one symbol, in exact arithmetic, once the other symbols have their values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from flint import arb, arb_mat, fmpq_mat, fmpq_poly
+
+from numeric import exact
+from numeric.errors import Undecided
+from numeric.evaluator import Evaluator
+from numeric.exact import Matrix, Number
+from numeric.expressions import Expr, degree
+from numeric.problem import Relation
+
+MOST_UNKNOWNS = 100
+HIGHEST_DEGREE = 8
+
+
+def isolated(expr: Expr, target: Expr, variable: Expr) -> Expr | None:
+    """The variable's value where `expr = target`, if it only takes moving terms across."""
+    if expr is variable:
+        return target
+    if expr.op in ("negate", "transpose"):
+        return isolated(expr.args[0], -target if expr.op == "negate" else target.T, variable)
+    if expr.op == "add":
+        for inside, outside in (expr.args, expr.args[::-1]):
+            if variable not in outside.free:
+                return isolated(inside, target - outside, variable)
+    return None
+
+
+def defining(relation: Relation, variable: Expr, excess: Expr | None = None) -> Expr | None:
+    """The variable's value where the left side equals the right side, plus the excess if there is one."""
+    right = relation.right if excess is None else relation.right + excess
+    for side, other in ((relation.left, right), (right, relation.left)):
+        if variable not in other.free:
+            return isolated(side, other, variable)
+    return None
+
+
+class AffineSystem:
+    """Expressions of degree 1 in a symbol, as a matrix that acts on its entries."""
+
+    def __init__(self, evaluator: Evaluator, variable: Expr, shape: tuple[int, int], exprs: Sequence[Expr]) -> None:
+        def entries_at(point: Matrix) -> list[Number]:
+            there = evaluator.binding({variable: point})
+            values = [there.value(expr) for expr in exprs]
+            if not all(map(exact.is_exact, values)):
+                raise Undecided("an equation has irrational coefficients")
+            return [entry for value in values for entry in value.entries()]
+
+        self.shape = shape
+        count = shape[0] * shape[1]
+        if count > MOST_UNKNOWNS:
+            raise Undecided("an equation has too many unknowns")
+        offset = fmpq_mat([entries_at(fmpq_mat(*shape))])
+        images = fmpq_mat([entries_at(exact.basis(*shape, place)) for place in range(count)])
+        self.matrix = (images - fmpq_mat(count, 1, [1] * count) * offset).transpose()
+        self.offset = offset.transpose()
+        self.meter = evaluator.context.meter
+
+    def solution(self, near: Matrix, orthogonally: bool, last: Matrix | None = None) -> Matrix | None:
+        """A point at which every expression is zero, except that the last one is `last`. None if there is none.
+
+        It is the nearest point, which keeps definiteness more often, or else one that keeps some entries of `near`.
+        """
+        height, count = exact.shape(self.matrix)
+        self.meter.spend(height * count // 4)
+        start = exact.reshape(near, count, 1)
+        tail = [] if last is None else last.entries()
+        missing = fmpq_mat(height, 1, [0] * (height - len(tail)) + tail) - self.offset - self.matrix * start
+        reduced, rank = exact.blocks([self.matrix, missing], 2).rref()
+        step = fmpq_mat(count, 1)
+        for line in reduced.tolist()[:rank]:
+            pivot = next(place for place, entry in enumerate(line) if entry)
+            if pivot == count:
+                return None
+            step[pivot, 0] = line[-1]
+        if orthogonally and 0 < rank < count:
+            rows = exact.submatrix(reduced, range(rank), range(count))
+            step = rows.transpose() * (rows * rows.transpose()).solve(rows * step)
+        return exact.reshape(start + step, *self.shape)
+
+
+def polynomial_form(relation: Relation) -> Expr:
+    """Zero wherever the sides are equal, and free of a root that is a whole side."""
+    sides = relation.left, relation.right
+    if not any(side.op == "root" for side in sides):
+        return relation.difference
+    left, right = (side.args[0] if side.op == "root" else side @ side for side in sides)
+    return left - right
+
+
+@cache
+def _interpolation(count: int) -> Matrix:
+    return fmpq_mat([[node**k for k in range(count)] for node in range(1, count + 1)]).inv()
+
+
+def _along(evaluator: Evaluator, expr: Expr, variable: Expr, line: Callable[[int], Matrix]) -> fmpq_poly:
+    """The common factor of the entries, as polynomials in the position on the line. A guess if they are none."""
+    count = int(min(degree(expr, frozenset([variable])), HIGHEST_DEGREE)) + 1
+    values = exact.stack([evaluator.binding({variable: line(node)}).value(expr) for node in range(1, count + 1)])
+    common = fmpq_poly(0)
+    if exact.is_exact(values):
+        for coefficients in (_interpolation(count) * values).transpose().tolist():
+            common = common.gcd(fmpq_poly(coefficients))
+    return common
+
+
+def zeros_on_line(evaluator: Evaluator, expr: Expr, variable: Expr, start: Matrix, step: Matrix) -> list[Matrix]:
+    """Rational points on the line at which `expr` is likely to be zero."""
+    polynomial = _along(evaluator, expr, variable, lambda t: start + step * t)
+    return [start + step * zero for zero, _ in polynomial.roots()] if polynomial.degree() > 0 else []
+
+
+def irrational_multiples(evaluator: Evaluator, expr: Expr, variable: Expr, value: Matrix) -> Iterator[Matrix]:
+    """Balls that each hold a multiple of the value at which `expr` is certainly zero."""
+    if degree(expr, frozenset([variable])) <= HIGHEST_DEGREE:
+        polynomial = _along(evaluator, expr, variable, lambda t: value * t)
+        for zero, _ in polynomial.complex_roots() if polynomial.degree() > 1 else ():
+            if zero.imag.is_zero() and not zero.real.is_exact():
+                yield arb_mat(value) * arb(zero.real)

@@ -1,0 +1,124 @@
+"""Tries a claim on one instance."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from math import inf
+from random import Random
+from typing import Literal
+
+from numeric import exact, spectra
+from numeric.errors import Undecided, Undefined
+from numeric.evaluator import Context, Evaluator
+from numeric.exact import Matrix, Number
+from numeric.expectation import Averager
+from numeric.expressions import BILINEAR, LINEAR, Expr, Meter
+from numeric.instances import Instance
+from numeric.laws import Point, draw_points
+from numeric.problem import Relation, holds
+
+# A statistical refutation needs two independent runs of this many samples to miss by this many standard errors.
+CONFIRMING_SAMPLES = 40_000
+CONFIRMING_WIDTH = 6.0
+ERROR_LEVEL = 1e-9
+POINTS = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`point` has the values of the random symbols that stand outside every expectation."""
+
+    result: Literal["held", "broken", "undefined", "undecided"]
+    instance: Instance
+    point: Point = field(default_factory=dict)
+    sides: tuple[Matrix, ...] = ()
+    statistical: bool = False
+    margin: float = inf  # How far an order is from failing, relative to the size of its terms.
+    label: Hashable = None  # Of the undefined part.
+    cause: str = ""
+
+
+def try_claim(claim: Relation, instance: Instance, meter: Meter) -> Trial:
+    averager = Averager(instance.law, instance.seed)
+    trial = _tried(claim, instance, averager, meter)
+    if trial.result != "broken" or not trial.statistical:
+        return trial
+    if not averager.trusted:
+        return Trial("undecided", instance, cause="Monte Carlo cannot decide where the variance may be infinite")
+    for run in (1, 2):
+        averager = Averager(instance.law, instance.seed + run, CONFIRMING_SAMPLES, CONFIRMING_WIDTH)
+        trial = _tried(claim, instance, averager, meter)
+        if trial.result != "broken":
+            break
+    return trial
+
+
+def _tried(claim: Relation, instance: Instance, averager: Averager, meter: Meter) -> Trial:
+    evaluator = Evaluator(Context(instance.dims, meter, average=averager), instance.values)
+    random = claim.free.difference(instance.values)
+    if not random:
+        return _at(claim, instance, evaluator, {}, averager)
+    try:
+        parts = instance.law.marginal(random)
+    except Undecided as error:
+        return Trial("undecided", instance, cause=str(error))
+    rng, trials = Random(instance.seed), []
+    for part in rng.sample(
+        parts * POINTS if len(parts) == 1 else parts, min(POINTS, len(parts) + 1, max(2, len(parts)))
+    ):
+        simple, typical = draw_points(part, rng, rng.choice((1, 1, 1, 0, 20, 10**6)))
+        trial = _at(claim, instance, evaluator, typical, averager)
+        if trial.result in ("broken", "undefined"):
+            # Failing at the simple point alone would have probability zero, but it is the better one to show.
+            shown = _at(claim, instance, evaluator, simple, averager)
+            trial = shown if shown.result == trial.result else trial
+        trials.append(trial)
+    return min(trials, key=lambda trial: (_WORST_FIRST.index(trial.result), trial.margin))
+
+
+_WORST_FIRST = ("undefined", "broken", "undecided", "held")
+
+
+def _at(claim: Relation, instance: Instance, evaluator: Evaluator, point: Point, averager: Averager) -> Trial:
+    there = evaluator.binding(point) if point else evaluator
+    try:
+        sides = there.value(claim.left), there.value(claim.right)
+        trial = Trial("held", instance, point, sides, statistical=averager.estimates > 0)
+        verdict = holds(sides[0], claim.sign, sides[1])
+        if verdict is False:
+            return replace(trial, result="broken")
+        if verdict is None and not trial.statistical and not _is_sharp(exact.subtract(*sides), sides):
+            raise Undecided("rounding errors grow too large")
+        return replace(trial, margin=_margin(claim, there)) if verdict and claim.is_order else trial
+    except Undefined as error:
+        if averager.estimates and not averager.trusted:
+            return Trial("undecided", instance, cause="Monte Carlo cannot decide where the variance may be infinite")
+        return Trial("undefined", instance, point, label=error.label, cause=error.cause)
+    except Undecided as error:
+        return Trial("undecided", instance, cause=str(error))
+
+
+def _is_sharp(difference: Matrix, sides: tuple[Matrix, Matrix]) -> bool:
+    return exact.centre_and_radius(difference)[1] * 10**8 <= 1 + exact.magnitude(sides[0])
+
+
+def _margin(claim: Relation, evaluator: Evaluator) -> float:
+    """About the smallest eigenvalue of the difference that is not zero, over the size of the terms."""
+    difference = exact.centre_and_radius(evaluator.value(claim.difference))[0]
+    if not difference or difference.nrows() > spectra.LARGEST_IRRATIONAL:
+        return inf
+    lowest, following = (
+        [c for c in (-difference).charpoly().coeffs() if c][:2] if difference.nrows() > 1 else (difference[0, 0], 1)
+    )
+    sizes = [exact.magnitude(evaluator.value(side)) for side in (claim.left, claim.right)]
+    size = sum(sizes) if all(sizes) else _size(claim.difference, evaluator, 6)
+    return float(min(abs(lowest / following) / size, 10**6)) if size else inf
+
+
+def _size(expr: Expr, evaluator: Evaluator, depth: int) -> Number:
+    """How large the value would be if nothing in it cancelled."""
+    if depth and not expr.bound and expr.op in LINEAR | BILINEAR:
+        sizes = [_size(arg, evaluator, depth - 1) for arg in expr.args]
+        return sizes[0] * sizes[1] if expr.op in BILINEAR else sum(sizes)
+    return exact.magnitude(evaluator.value(expr))
