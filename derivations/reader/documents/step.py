@@ -40,3 +40,6 @@ class Step:
     under_claim: bool = False  # `@claim` stands before it, so unstated hypotheses get no allowance.
     origins: tuple[Origin, ...] = ()
     doubts: tuple[str, ...] = ()  # What may be missing from the givens. With any, the step is never called wrong.
+    gaps: tuple[str, ...] = ()  # What is known to be missing from them. With any, a failure shows nothing.
+    may_be_imposed: bool = False  # If it is no identity, it is a hypothesis or an equation being solved.
+    alternatives: tuple[Step, ...] = ()  # The same claim under more of the document, to try if this one fails.

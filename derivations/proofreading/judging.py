@@ -1,0 +1,96 @@
+"""The verdict on one step. A step is called wrong only if nothing that a reader would grant makes it right."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derivations.proofreading.rescue import rescue
+from derivations.reader.documents import Step
+from derivations.results import BEST_FIRST, Result, Suggestion
+from derivations.verify import DEFAULTS, Options, verify
+
+_FAILED = ("refuted", "ill-formed")
+
+
+def judge_step(step: Step, options: Options = DEFAULTS) -> Result:
+    if step.kind == "claim":
+        return _judge_claim(step, options)
+    given = tuple(origin.given for origin in step.origins)
+    verdict = "unread" if step.kind == "skipped" else step.kind
+    result = _placed(Result(verdict, step.text, given, step.cause, skipped=step.kind == "skipped"), step)
+    return _with_allowance_for_shapes(result, step) if verdict == "ill-formed" and not step.under_claim else result
+
+
+def _placed(result: Result, step: Step) -> Result:
+    return replace(result, file=step.file, line=step.line, column=step.column, origins=step.origins)
+
+
+def _verified(step: Step, options: Options) -> Result:
+    assert step.statement is not None
+    return _placed(verify(step.statement, options), step)
+
+
+def _judge_claim(step: Step, options: Options) -> Result:
+    best = _verified(step, options)
+    is_unsettled = False  # More of the document might make it true, but could not be tried.
+    for alternative in step.alternatives:
+        if best.verdict == "proved" or best.bug:
+            break
+        result = _verified(alternative, options)
+        is_vacuous = options.only != "prover" and not result.instances and not result.counterexample
+        if is_vacuous:
+            is_unsettled |= result.verdict != "ill-formed"
+        elif BEST_FIRST.index(result.verdict) < BEST_FIRST.index(best.verdict):
+            best = result
+    if step.may_be_imposed and best.verdict in (*_FAILED, "unknown") and not best.bug:
+        reason = "It is no identity, so it is taken as a hypothesis or as an equation to solve."
+        return replace(_placed(Result("assumed", step.text, reason=reason), step), origins=())
+    if best.verdict not in _FAILED or step.under_claim:
+        return best
+    doubts = ("An earlier equation may imply it.",) if is_unsettled else ()
+    return _with_allowance(best, replace(step, doubts=step.doubts + doubts), options)
+
+
+def _with_allowance(result: Result, step: Step, options: Options) -> Result:
+    assert step.statement is not None
+    if result.verdict == "refuted" and (found := rescue(step, options)):
+        line = "; ".join(str(hypothesis.formula) for hypothesis in found.hypotheses)
+        replaced = next((str(hypothesis.replaces) for hypothesis in found.hypotheses if hypothesis.replaces), "")
+        why = " and ".join(dict.fromkeys(hypothesis.why for hypothesis in found.hypotheses))
+        is_offered = found.is_proved and len(found.hypotheses) == 1
+        return replace(
+            result,
+            verdict="suspect",
+            reason=f"It needs a hypothesis that the text does not state ({why}). If that holds, add: {_comment(step, line)}",
+            suggestions=(Suggestion("given", line, why, replaced),) if is_offered else (),
+        )
+    if step.gaps:
+        return _unknown(result, step)
+    is_stated = all(origin.provenance == "directive" for origin in step.origins)
+    if step.doubts or (result.verdict == "ill-formed" and not is_stated):
+        return _suspect(result, step.doubts)
+    return result
+
+
+def _with_allowance_for_shapes(result: Result, step: Step) -> Result:
+    if step.gaps:
+        return _unknown(result, step)
+    guessed = [o for o in step.origins if o.provenance != "directive" and r"\in" in o.given]
+    if any(origin.provenance == "inferred" for origin in guessed):
+        return _suspect(result, ("Some shapes were inferred.", *step.doubts))
+    if guessed or step.doubts:
+        return _suspect(result, ("The shapes were read from the prose.", *step.doubts))
+    return result
+
+
+def _suspect(result: Result, doubts: tuple[str, ...]) -> Result:
+    return replace(result, verdict="suspect", reason=" ".join(filter(None, (result.reason, *doubts))))
+
+
+def _unknown(result: Result, step: Step) -> Result:
+    reason = " ".join(("It does not follow from what could be read.", *step.gaps, "State what is missing with @given."))
+    return replace(result, verdict="unknown", reason=reason, counterexample=None, evidence=None)
+
+
+def _comment(step: Step, formulas: str) -> str:
+    return f"% @given {formulas}" if step.file.lower().endswith(".tex") else f"<!-- @given {formulas} -->"

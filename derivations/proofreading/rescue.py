@@ -1,0 +1,70 @@
+"""Looks for the unstated hypotheses under which a refuted step holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from derivations.reader.documents import Step
+from derivations.reader.documents.mentions import core
+from derivations.repair.hypotheses import Hypothesis, structural_hypotheses, usual_hypotheses
+from derivations.terms import Statement, TermError, Variable
+from derivations.verify import Options, hear, verify
+
+_SCREENING_EFFORT = 0.3
+_COMPATIBLE = ("positive definite", "positive", "full column rank", "nonzero", "independent", "Gaussian")
+# The letter alone tells a reader that such a matrix may be orthogonal, or a projection.
+_CUSTOMARY_LETTERS = {"orthonormal columns": ("Q", "U", "V", "O", "P", r"\Gamma", "W"), "idempotent": ("P", "H", "M", r"\Pi")}
+
+
+@dataclass(frozen=True)
+class Rescue:
+    hypotheses: tuple[Hypothesis, ...]
+    is_proved: bool
+
+
+def rescue(step: Step, options: Options) -> Rescue | None:
+    statement = step.statement
+    assert statement is not None
+    usual = usual_hypotheses(statement)
+    candidates = [*usual, *(each for each in structural_hypotheses(statement) if _is_customary(each, step))]
+    found = next(([each] for each in candidates if _holds(statement, [each], options)), None)
+    found = found or _fewest(statement, [each for each in usual if each.why in _COMPATIBLE], options)
+    if not found:
+        return None
+    result = verify(_assuming(statement, found), replace(options, repairs=False))
+    return None if result.verdict == "refuted" else Rescue(tuple(found), result.verdict == "proved")
+
+
+def _is_customary(hypothesis: Hypothesis, step: Step) -> bool:
+    names = [node.name for node in hypothesis.formula.walk() if isinstance(node, Variable)]
+    is_stated = all(origin.provenance == "directive" for origin in step.origins)
+    return not is_stated and all(core(name) in _CUSTOMARY_LETTERS.get(hypothesis.why, ()) for name in names)
+
+
+def _fewest(statement: Statement, hypotheses: list[Hypothesis], options: Options) -> list[Hypothesis] | None:
+    """If all of them together make the claim hold, those that it cannot do without."""
+    if len(hypotheses) < 2 or not _holds(statement, hypotheses, options):
+        return None
+    for hypothesis in list(hypotheses):
+        rest = [each for each in hypotheses if each is not hypothesis]
+        if rest and _holds(statement, rest, options):
+            hypotheses = rest
+    return hypotheses
+
+
+def _assuming(statement: Statement, hypotheses: Sequence[Hypothesis]) -> Statement:
+    for hypothesis in hypotheses:
+        statement = hypothesis.added_to(statement)
+    return statement
+
+
+def _holds(statement: Statement, hypotheses: Sequence[Hypothesis], options: Options) -> bool:
+    from derivations.crosscheck import examine
+
+    try:
+        stronger = _assuming(statement, hypotheses)
+    except TermError:
+        return False
+    finding = hear("cross-check", lambda: examine(stronger, seed=options.seed, effort=_SCREENING_EFFORT, shrink=False))
+    return finding.answer is not None and finding.answer.outcome == "held"

@@ -1,0 +1,157 @@
+"""Writes the facts that bear on a step as givens in the notation, with what had to be inferred."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from derivations.reader.documents.facts import COLUMNS, LAW_KINDS, ROWS, Fact
+from derivations.reader.documents.inference import Inference
+from derivations.reader.documents.mentions import (
+    MOMENTS,
+    calls,
+    core,
+    is_estimate,
+    is_zero,
+    mentions,
+    mentions_in,
+    tree_of,
+)
+from derivations.reader.documents.selection import Selection
+from derivations.reader.documents.step import Origin
+from derivations.reader.documents.tokens import Place
+from derivations.reader.formulas import syntax as s
+
+_LOEWNER = {"<": r"\prec", ">": r"\succ", r"\le": r"\preceq", r"\ge": r"\succeq"}
+_ORDER = re.compile(r"\\[lg]eq?(?:slant)?|[<>≤≥]")
+_LIKELY_RANDOM = (r"\varepsilon \epsilon \xi \eta e u v w \nu".split(), "y Y z x".split())
+
+
+class Givens:
+    """`dropped` facts could not be read, so a name that one of them defines is free."""
+
+    def __init__(self, selection: Selection, inference: Inference, place: Place, dropped: set[Fact]) -> None:
+        self.selection, self.inference, self.view, self.place = selection, inference, selection.view, place
+        self.facts = [fact for fact in selection.facts if fact not in dropped]
+        self.varied = selection.varied
+        self.gaps: list[str] = []
+        self.sources: dict[str, Fact] = {}
+        self._unknowns = count(1)
+        self.random = self._random()
+        stated = [origin for fact in self.facts for origin in self._stated(fact)]
+        laws = [origin for name in self.random for origin in self._law(name)]
+        self.origins = tuple({origin.given: origin for origin in (*self._declarations(), *stated, *laws)}.values())
+
+    @property
+    def texts(self) -> list[str]:
+        return [origin.given for origin in self.origins]
+
+    def _inferred(self, text: str) -> Origin:
+        return Origin(text, "inferred", self.place.file, self.place.line)
+
+    def _from(self, fact: Fact, text: str) -> Origin:
+        self.sources[text] = fact
+        return fact.origin(text)
+
+    def _is_defined(self, name: str) -> bool:
+        definition = self.view.definition(name)
+        return definition in self.facts and name not in self.varied and ":=" in definition.text.replace(r"\coloneqq", ":=")
+
+    def _declarations(self) -> Iterator[Origin]:
+        declared = {fact.subject for fact in self.facts if fact.kind == "shape"}
+        texts = [self.selection.text, *(fact.text for fact in self.facts if fact.kind != "parts" and fact.mentions)]
+        whole = {self.view.resolve(m) for text in texts for m in mentions(text) if not m.is_indexed}
+        for name in self.selection.names:
+            if stack := self.inference.stacked(name):
+                matrix, text = stack
+                yield self._inferred(self.inference.declaration(matrix))
+                yield self._inferred(text.replace(ROWS, self.inference.sizes(matrix)[0]))
+            is_part = bool(stack or self.view.about(name, "parts")) and name not in whole
+            if not (name in declared or is_part or self._is_defined(name) or self._is_in_a_shape(name)):
+                yield self._inferred(self.inference.declaration(name))
+
+    def _is_in_a_shape(self, name: str) -> bool:
+        shapes = (fact for fact in self.facts if fact.kind == "shape" and self._is_shown(fact))
+        return any(m.is_size and m.usual == name for fact in shapes for m in fact.mentions)
+
+    def _is_shown(self, shape: Fact) -> bool:
+        return shape.is_directive or not self._is_defined(shape.subject)
+
+    def _stated(self, fact: Fact) -> Iterator[Origin]:
+        text = fact.text
+        if fact.kind == "definition" and fact.subject in self.varied:
+            if self._is_used_freely(fact.subject):
+                yield self._from(fact, text.replace(":=", "=", 1))
+        elif fact.kind == "shape":
+            yield from [self._from(fact, text)] if self._is_shown(fact) else ()
+        elif fact.kind == "independence" and not fact.is_directive:
+            if all(name in self.random or self.view.about(name, "law") for name in self.view.names(text)):
+                yield self._from(fact, text)
+        elif fact.kind not in LAW_KINDS or fact.kind == "law":
+            if ROWS in text or COLUMNS in text:
+                rows, columns = self.inference.sizes(self.view.names_of(fact.mentions)[0])
+                text = text.replace(ROWS, rows).replace(COLUMNS, columns)
+            yield self._from(fact, text if fact.is_directive else with_loewner_order(text, self.inference))
+
+    def _is_used_freely(self, name: str) -> bool:
+        """Whether the name stands anywhere but in the definitions of functions."""
+        others = (f for f in self.facts if f.subject != name and not f.parameters and not calls(f.text, ("argmin", "min")))
+        return name in self.view.names(self.selection.text) or any(name in self.view.names_of(f.mentions) for f in others)
+
+    def _random(self) -> list[str]:
+        """The names whose law has to be put together: each moment needs something random under it."""
+        view = self.view
+        random = [f.subject for f in self.facts if f.kind in LAW_KINDS and f.kind != "law" and not self._is_defined(f.subject)]
+        if not self.selection.has_moments:
+            return []
+        texts = [self.selection.text, *(fact.text for fact in self.facts if fact.kind in ("definition", "hypothesis"))]
+        paired = (fact for fact in self.facts if fact.kind == "independence" and not fact.is_directive)
+        random += (name for fact in paired for name in view.names(fact.text) if self._may_be_random(name))
+        for call in (call for text in texts for call in calls(text, MOMENTS)):
+            under = view.free(view.names_of(mentions_in(call)))
+            if not any(view.is_random(name) for name in under):
+                random += self._likeliest([name for name in under if self._may_be_random(name)])
+        return list(dict.fromkeys(random))
+
+    def _may_be_random(self, name: str) -> bool:
+        is_column = self.inference.sorts.get(name) in ("vector", "scalar") and not self.view.is_dimension(name)
+        return is_column and not self.view.about(name, "law") and not self._is_defined(name)
+
+    def _likeliest(self, names: list[str]) -> list[str]:
+        noises, data = ([name for name in names if core(name) in letters] for letters in _LIKELY_RANDOM)
+        estimates = [name for name in names if name.startswith(r"\hat") and is_estimate(name)]
+        vectors = [name for name in names if self.inference.sorts[name] == "vector"]
+        return noises or [*data, *estimates] or vectors
+
+    def _law(self, name: str) -> Iterator[Origin]:
+        pieces = {fact.kind: fact for fact in self.facts if fact.subject == name and fact.kind in LAW_KINDS}
+        size = self.inference.sizes(name)[0]
+        spread = pieces.get("covariance") or pieces.get("second moment")
+        mean, covariance = pieces["mean"].text if "mean" in pieces else "", spread.text if spread else ""
+        if not (mean and covariance):
+            self.gaps.append(f"The {'covariance' if mean else 'mean'} of {name} was not found.")
+        if not mean:
+            mean = rf"\mu_{{({next(self._unknowns)})}}"
+            yield self._inferred(rf"{mean} \in \mathbb{{R}}^{{{size}}}")
+        if not covariance:
+            covariance = rf"\Sigma_{{({next(self._unknowns)})}}"
+            yield self._inferred(rf"{covariance} \in \mathbb{{R}}^{{{size} \times {size}}}")
+        elif size != "1" and self.inference.is_scalar(covariance):
+            covariance = "I" if covariance == "1" else f"({covariance}) I" if "+" in covariance else f"{covariance} I"
+        if spread and spread.kind == "second moment" and not is_zero(mean):
+            covariance += rf" - ({mean}) ({mean})^\top"
+        text = rf"{name} \sim {pieces['random'].text if 'random' in pieces else ''}({mean}, {covariance})"
+        source = spread or next(iter(pieces.values()), None)
+        yield self._from(source, text) if source else self._inferred(text)
+
+
+def with_loewner_order(text: str, inference: Inference) -> str:
+    r"""Authors write `A \ge B` for matrices too."""
+    tree = tree_of(text)
+    if not (isinstance(tree, s.Chain) and len(tree.signs) == 1 and tree.signs[0].text in _LOEWNER):
+        return text
+    shape, sign = inference.shape_of(text), _ORDER.match(text, tree.signs[0].at)
+    if not (shape and sign) or isinstance(shape[0], int) or shape[0] == "1":
+        return text
+    return f"{text[: sign.start()]}{_LOEWNER[tree.signs[0].text]} {text[sign.end() :].strip()}"

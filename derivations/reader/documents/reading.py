@@ -1,0 +1,165 @@
+"""Reads a document from its first word to its last, and then builds the steps."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from itertools import takewhile
+from pathlib import Path
+
+from derivations.reader.documents.assembly import Assembly
+from derivations.reader.documents.chains import chains_in, plain_text, split_at
+from derivations.reader.documents.facts import Fact, Ledger
+from derivations.reader.documents.learning import Learner
+from derivations.reader.documents.mentions import defined_by, tree_of
+from derivations.reader.documents.passages import Break, Directive, Display, Fault, read_passages
+from derivations.reader.documents.prose import Prose
+from derivations.reader.documents.roles import Claim, Roles, Setting
+from derivations.reader.documents.sentences import Part, Sentence, cue_of, insists, sentences_in, speaks_of_solving
+from derivations.reader.documents.step import Step
+from derivations.reader.documents.tokens import Place, spelled
+from derivations.reader.formulas import parse
+from derivations.reader.formulas.names import key_of, name_of
+from derivations.terms import TermError
+
+
+def read_document(path: str | os.PathLike[str], *, macros: Iterable[str | os.PathLike[str]] = ()) -> list[Step]:
+    """A step for each displayed relation. `macros` names files whose macro definitions the document uses.
+
+    Raises DocumentError if the whole file is refused.
+    """
+    reader = _Reader(Place(str(path), 1, 1))
+    for item in sentences_in(read_passages(Path(path), map(Path, macros))):
+        if isinstance(item, Break):
+            reader.cross(item)
+        else:
+            reader.read(item)
+    return reader.steps()
+
+
+class _Reader:
+    def __init__(self, start: Place) -> None:
+        self.ledger = Ledger()
+        self.learner = Learner(self.ledger)
+        self.prose = Prose(self.learner)
+        self.roles = Roles(self.prose)
+        self.place = start
+        self.directive = ""  # That the next display is under.
+        self.earlier_words = ""  # Of the last sentence, if it had no display.
+        self.resets: list[int] = []  # How much had been found at each.
+
+    def cross(self, boundary: Break) -> None:
+        self.prose.cross(boundary)
+        if boundary.kind == "section":
+            self.roles.start_afresh()
+            self.earlier_words = ""
+
+    def read(self, sentence: Sentence) -> None:
+        """What explains a display after the event, as `where ...` does, is read first."""
+        cut, end = sentence.afterthought, len(sentence.parts)
+        self._read_parts(sentence, cut, end, is_ahead=True)
+        self._read_parts(sentence, 0, cut, is_ahead=False)
+        for part in sentence.parts[cut:]:
+            if isinstance(part, Directive):
+                self._obey(part)
+        self.prose.end("sentence")
+        has_display = any(isinstance(part, Display) for part in sentence.parts)
+        words = sentence.words_before(end)
+        self.earlier_words = "" if has_display else words or self.earlier_words
+
+    def _read_parts(self, sentence: Sentence, start: int, end: int, *, is_ahead: bool) -> None:
+        first = start  # Of the prose that is yet to be read, or the display that it follows.
+        for number in range(start, end):
+            part = sentence.parts[number]
+            if isinstance(part, Display) or (isinstance(part, Directive) and not is_ahead):
+                self.prose.read(sentence, first, number, self.place)
+                self.place, first = part.place, number
+                self._obey(part) if isinstance(part, Directive) else self._display(sentence, number, part)
+            elif isinstance(part, Fault):
+                self.roles.found.append(Step(*part.place, "", "unread", cause=part.cause))
+        self.prose.read(sentence, first, end, self.place)
+
+    def _display(self, sentence: Sentence, number: int, display: Display) -> None:
+        words = sentence.words_before(number)
+        is_first = not any(isinstance(part, Display) for part in sentence.parts[:number])
+        earlier = self.earlier_words if is_first else ""
+        following = takewhile(lambda part: not isinstance(part, Display), sentence.parts[number + 1 :])
+        lead = words if words.strip(" :") else earlier
+        setting = Setting(
+            cue_of(lead),
+            insists(lead),
+            speaks_of_solving(words if len(words) > 25 else f"{earlier} {words}"),
+            self.directive,
+            _defined_in(following),
+        )
+        chains = chains_in(display.tokens)
+        if self.directive == "@given" and not chains:
+            self.learner.directive(plain_text(display.tokens), display.place)
+        elif self.directive == "@claim" and not chains:
+            text = plain_text(display.tokens)
+            self.roles.found.append(Step(*display.place, text, "unread", cause=_why_no_relation(text), under_claim=True))
+        self.directive = ""
+        self.roles.display(chains, setting)
+
+    def _obey(self, directive: Directive) -> None:
+        formulas = _formulas(directive)
+        if directive.name == "@reset":
+            self._reset(directive)
+        elif directive.name != "@given" or not formulas:
+            self.directive = directive.name
+        else:
+            for formula in formulas:
+                self.learner.directive(formula, directive.place)
+                if not tree_of(formula):
+                    cause = f"This given cannot be read. {_why_no_relation(formula)}"
+                    self.roles.found.append(Step(*directive.place, formula, "unread", cause=cause))
+
+    def _reset(self, directive: Directive) -> None:
+        texts = [text for part in split_at(directive.tokens, ",") if (text := spelled(part))]
+        names = [key_of(name_of(tree) or defined_by(text)[0]) if (tree := tree_of(text)) else "" for text in texts]
+        if not all(names):
+            cause = "@reset takes names between commas, or nothing."
+            self.roles.found.append(Step(*directive.place, spelled(directive.tokens), "unread", cause=cause))
+        if not texts:
+            self.ledger.forget_all()
+        for name in self.ledger.forget(filter(None, names)):
+            if name not in names:
+                cause = f"The @reset of line {directive.place.line} forgot the definition of {name}."
+                self.ledger.add(Fact("gap", name, cause, "inferred", directive.place))
+        self.resets.append(len(self.roles.found))
+        self.roles.start_afresh()
+
+    def steps(self) -> list[Step]:
+        found, steps = self.roles.found, []
+        for start, end in zip((0, *self.resets), (*self.resets, len(found)), strict=True):
+            claims = [item for item in found[start:end] if isinstance(item, Claim)]
+            built = (Assembly(self.ledger, claims, number).step() for number in range(len(claims)))
+            steps += [next(built) if isinstance(item, Claim) else item for item in found[start:end]]
+        return _in_order(steps)
+
+
+def _formulas(directive: Directive) -> list[str]:
+    return [text for part in split_at(directive.tokens, ";") if (text := plain_text(part))]
+
+
+def _defined_in(parts: Iterable[Part]) -> frozenset[str]:
+    givens = (part for part in parts if isinstance(part, Directive) and part.name == "@given")
+    return frozenset(defined_by(text.partition(":=")[0])[0] for given in givens for text in _formulas(given) if ":=" in text)
+
+
+def _why_no_relation(text: str) -> str:
+    try:
+        parse(text)
+    except TermError as error:
+        return error.cause
+    return r"This is a term, not a formula. Add a relation, such as = or \le."
+
+
+def _in_order(steps: list[Step]) -> list[Step]:
+    """Sorts each run of steps from one file, since a `where` clause is read ahead of its display."""
+    runs: list[list[Step]] = []
+    for step in steps:
+        if not runs or runs[-1][-1].file != step.file:
+            runs.append([])
+        runs[-1].append(step)
+    return [step for run in runs for step in sorted(run, key=lambda step: (step.line, step.column))]

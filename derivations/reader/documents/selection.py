@@ -1,0 +1,123 @@
+"""Which of a document's facts bear on a step."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from derivations.reader.documents.facts import LAW_KINDS, Fact, View
+from derivations.reader.documents.mentions import (
+    DERIVATIVES,
+    MOMENTS,
+    calls,
+    is_estimate,
+    mentions,
+    plain_name,
+)
+from derivations.reader.formulas.calls import EXTREMA
+
+MAX_HYPOTHESES = 30  # The latest ones are kept.
+
+
+class Selection:
+    """The definitions that the formulas rest on, the hypotheses on their names, and the laws of these.
+
+    A narrow selection has the firm hypotheses that are about those names alone. A wide one has all that are connected
+    to them, so a step that fails under it fails under everything that the document has said.
+    """
+
+    def __init__(self, view: View, text: str, premises: Iterable[Fact] = (), *, wide: bool = False) -> None:
+        self.view, self.text, self.wide = view, text, wide
+        self.names: dict[str, None] = {}
+        self.chosen: dict[Fact, None] = {}
+        self.is_cut_short = False
+        self.has_moments = bool(calls(text, MOMENTS))
+        self.need(view.names(text))
+        for premise in premises:
+            self.take(premise)
+        self._close()
+
+    @property
+    def facts(self) -> list[Fact]:
+        return sorted(self.chosen, key=lambda fact: fact.born or self.view.time)
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.text, *(fact.text for fact in self.chosen if fact.mentions)]
+
+    def need(self, names: Iterable[str]) -> None:
+        pending = list(names)
+        while pending:
+            if (name := pending.pop(0)) not in self.names:
+                self.names[name] = None
+                for fact in self.view.about(name, "shape", "definition", "parts"):
+                    self._note(fact)
+                    pending += self.view.names_of(fact.mentions)
+
+    def take(self, fact: Fact) -> None:
+        self._note(fact)
+        self.need(self.view.names_of(fact.mentions))
+
+    def _note(self, fact: Fact) -> None:
+        self.chosen[fact] = None
+        self.has_moments |= bool(fact.mentions and calls(fact.text, MOMENTS))
+
+    def _close(self) -> None:
+        size = -1
+        while size < len(self.chosen):
+            size = len(self.chosen)
+            for name in list(self.names):
+                for fact in self.view.about(name, *LAW_KINDS):
+                    if fact.is_directive or self.has_moments:
+                        self.take(fact)
+            for fact in self._candidates():
+                if fact not in self.chosen and self._bears(fact):
+                    self.take(fact)
+
+    def _candidates(self) -> list[Fact]:
+        """A hypothesis on a defined name is not filed under what that rests on, so the latest ones are all looked at."""
+        view = self.view
+        end = bisect_left(view.ledger.hypotheses, view.time, key=lambda fact: fact.born)
+        latest = view.ledger.hypotheses[max(0, end - MAX_HYPOTHESES) : end]
+        filed = (fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts"))
+        found = {fact for fact in (*latest, *filed) if fact.died > view.time}
+        found = {fact for fact in found if self.wide or fact.firm_until > view.time}
+        self.is_cut_short |= len(found) > 2 * MAX_HYPOTHESES
+        return sorted(found, key=lambda fact: fact.born)[-2 * MAX_HYPOTHESES :]
+
+    def _bears(self, fact: Fact) -> bool:
+        view = self.view
+        names = view.free(view.names_of(fact.mentions))
+        symbols = [name for name in names if not view.is_dimension(name)] or names
+        shared = [name in self.names for name in symbols]
+        if fact.kind == "independence":
+            return all(shared) and (fact.is_directive or self.has_moments)
+        if fact.kind == "parts":
+            return all(shared) and "diag" in fact.text.lower()
+        if calls(fact.text, MOMENTS) and not (self.has_moments or fact.is_directive):
+            return False
+        return any(shared) if self.wide else bool(shared) and all(shared)
+
+    @property
+    def varied(self) -> list[str]:
+        """The names that something is a function of, which must be free even if they have a definition."""
+        operators = (*DERIVATIVES, *EXTREMA)
+        bound = [plain_name(call.subscript) for text in self.texts for call in calls(text, operators)]
+        bound += (parameter for fact in self.chosen for parameter in fact.parameters)
+        return list(dict.fromkeys(self.view.alias(name) for name in bound if name))
+
+    def remarks(self, kind: str) -> Iterator[str]:
+        """The doubts or the gaps about the names that no directive has spoken for."""
+        view = self.view
+        indexed = {view.resolve(m) for text in self.texts for m in mentions(text) if m.is_indexed}
+        for name in self.names:
+            is_settled = any(fact.is_directive for fact in view.about(name, "shape", "definition", "parts"))
+            yield from (f.text for f in view.about(name) if f.kind == kind and (f.is_directive or not is_settled))
+            if kind == "gap" and not is_settled:
+                is_explained = view.definition(name) or view.is_random(name) or view.involving(name, "hypothesis")
+                if is_estimate(name) and not is_explained:
+                    yield f"No definition of {name} was found."
+                if name in indexed and view.about(f"{name}_i", "definition", "gap"):
+                    yield f"What is said of {name}_i was not carried into the sum."
+        if kind == "gap" and self.is_cut_short:
+            yield f"Only the last {2 * MAX_HYPOTHESES} hypotheses were used. Forget the old ones with @reset."

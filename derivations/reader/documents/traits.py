@@ -1,0 +1,232 @@
+"""The common sentence patterns that give a name a shape or a property, such as "Let A be a symmetric matrix"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from derivations.reader.documents.chains import plain_text, split_at
+from derivations.reader.documents.mentions import defined_by, tree_of
+from derivations.reader.documents.passages import Display, Inline
+from derivations.reader.documents.sentences import FORMULA, Cue, Part, cue_of
+from derivations.reader.documents.tokens import Place
+from derivations.reader.formulas import syntax as s
+
+NOISE = "<noise>"  # The subject of "the errors are normal".
+
+# In the text that the patterns see, a formula is its class and its number: ⟨N0⟩ names, ⟨R1⟩ a relation about a name,
+# ⟨S2⟩ a shape, ⟨P3⟩ a space such as R^n, ⟨T4⟩ any other term, and ⟨X5⟩ the rest.
+_ANY = r"⟨[NT]\d+⟩"
+_SIZE = rf"(?:{_ANY}|\b[a-zA-Z]\b|\d+)"
+_HAVING = r"(?:has|have|having|with|and|of|,) (?:an? |the )?(?:(?:common|constant|known|unknown|equal|same|prior) )*"
+_COVARIANCE = r"(?:variance-+covariance|covariance|variance|dispersion)(?: matri(?:x|ces))?"
+_PATTERNS = {
+    "shape": rf"(?P<shape_value>⟨[SP]\d+⟩|{_SIZE}[ -]*(?:by|×|\bx\b)[ -]*{_SIZE}|{_SIZE} rows and {_SIZE} columns)",
+    "length": rf"(?:(?:of|has|have|with) (?:length|dimension|size) (?P<length_value>{_SIZE})(?![ -]*(?:by|×|x\b))"
+    rf"|(?P<length_other>{_SIZE})[ -]*(?:dimensional|(?=vectors?\b)(?<=-)))",
+    "centred": rf"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)|zero[ -](?:mean|expectation)",
+    "mean": rf"{_HAVING}(?:means?|expectations?|expected value)(?: vector)? (?P<mean_value>{_ANY})",
+    "covariance": rf"{_HAVING}{_COVARIANCE},? (?P<covariance_value>⟨[NTR]\d+⟩)",
+    "white": r"(?:unit|identity) (?:co)?variance|standard(?= (?:multivariate )?(?:normal|gaussian))",
+    "covariance_of": rf"{_COVARIANCE} of (?:the )?(?:[a-z]+ ){{0,2}}(?P<covariance_of_value>⟨N\d+⟩)",
+    "hat": r"(?:hat|projection) matrix (?:of|for|onto the column space of) (?P<hat_value>⟨N\d+⟩)",
+    "gaussian": r"gaussian(?! process| elimination)|normally distributed|normal(?! equation)",
+    "random": r"(?<!non-)(?<!at )random(?= (?:vector|variable)s?\b|$|[,;]| and| with)",
+    "independent_of": r"independent(?:ly)? (?:of|from) (?:both |the )?(?:[a-z]+ ){0,3}(?P<independent_of_value>⟨[NR]\d+⟩)",
+    "uncorrelated_with": r"uncorrelated with (?:both |the )?(?:[a-z]+ ){0,3}(?P<uncorrelated_with_value>⟨[NR]\d+⟩)",
+    "row_rank": r"full[ -]row[ -]rank|(?:linearly )?independent rows",
+    "column_rank": r"full[ -](?:column[ -])?rank|(?:linearly )?independent columns|linearly independent",
+    "rank": rf"rank (?P<rank_value>{_ANY})",
+    "independent": r"independent(?! variable| and identically)",
+    "uncorrelated": r"uncorrelated",
+    "semidefinite": r"(?:positive[ -]+semi-?[ ]?|non-?negative[ -])definite|positive \(semi-?\) ?definite|p\.?s\.?d\b"
+    r"|covariance(?! of)(?! between)",
+    "definite": r"positive[ -]+definite|pos-?def|s\.?p\.?d\b|p\.d\b|precision matri(?:x|ces)",
+    "symmetric": r"symmetric",
+    "invertible": r"invertible|non-?singular",
+    "projection": r"(?:orthogonal )?(?:projection matrix|projector)|orthogonal projection|hat matrix",
+    "idempotent": r"idempotent",
+    "orthonormal_rows": r"orthonormal rows",
+    "orthonormal": r"orthonormal(?! basis)(?: columns)?",
+    "orthogonal": r"orthogonal(?! (?:to|complement|columns|decomposition|design))|unitary",
+    "diagonal": r"(?<!off-)(?<!the )(?<!block )(?<!block-)diagonal(?! (?:entr|element|of|term))",
+    "unit": r"unit(?= vectors?)|unit (?:length|norm)",
+    "nonzero": r"non-?zero(?! eigen| entr| singular)",
+    "positive": r"positive(?= (?:scalar|number|constant|real|parameter)|$|[,;]| and)",
+    "square": r"(?<!mean )square(?= matri|$|[,;]| and)",
+    "row": r"row vectors?",
+    "vector": r"(?:column )?vectors?",
+    "matrix": r"matri(?:x|ces)",
+    "scalar": r"scalars?|real numbers?",
+    "unclear": r"eigen\w+|singular (?:values?|vectors?)|decomposition|factori[sz]ation|cholesky|triangular|cent(?:e?red|e?ring)"
+    r"|standardi[sz]ed|intercept|ones|minimi[sz]e[sr]|maximi[sz]e[sr]|optim(?:al|um)|solution|basis|root|inverse"
+    r"|permutation|partition\w*|residuals?|fitted|leverages?|average|stochastic|commut\w+|orthogonal|unbiased|gradient",
+}
+_TRAIT = re.compile("|".join(rf"(?<![\w⟨])(?P<{name}>{pattern})(?![a-z])" for name, pattern in _PATTERNS.items()), re.I)
+_OF_RANDOM = ("centred", "mean", "covariance", "white", "gaussian")
+_PREDICATES = (*_OF_RANDOM[1:3], "covariance_of", "hat", "independent_of", "uncorrelated_with", "rank")
+
+_MENTION = re.compile(r"⟨([NRT])(\d+)⟩")
+_OBJECT = re.compile(
+    r"(?<!columns )(?<!rows )(?<!entries )(?<!elements )(?<!components )(?<!both )(?<!each )"
+    r"\b(?:of|to|on|onto|by|in|from|than|at|between|into|over|times|rank|length|mean|variance|covariance) $",
+    re.I,
+)
+_FUNCTION_WORDS = (
+    "of|to|on|onto|by|in|from|with|for|that|which|where|is|are|be|has|have|then|so|if|as|we|the|an?|at|since|when|but"
+    "|let|hence|thus|because|while|such|whose|gives?|means|implies"
+)
+_NOUN_PHRASE = re.compile(rf"(?:[ ,-]*(?:(?!(?:{_FUNCTION_WORDS})\b)[a-z]+|⟨[SP]\d+⟩)){{0,5}}(?<!\band)(?<!\bor) (?=⟨)", re.I)
+_ROLE = re.compile(r"(?:(?:[ -]+(?:[a-z]+|⟨S\d+⟩)){0,2}? ?(?:matrix|vector))? of (?:[a-z-]+ ){1,3}(?<!and )(?=⟨)", re.I)
+_VERB = re.compile(r"⟩,? (?:is|are|be|being|to be|denotes?)(?: (?!the )(?:[a-z-]+,?|⟨S\d+⟩)){0,4} $", re.I)
+_NEW_CLAUSE = re.compile(
+    r"[;:]|⟨X|\b(?:then|so|hence|thus|because|since|therefore|we|whose)\b"
+    r"|\b(?:the|all|each|its|their|these|every)\b(?: [a-z-]+){1,3} (?:is|are|has|have)\b",
+    re.I,
+)
+_OBLIQUE = re.compile(r"\b(?:by|to|onto|times|from|on|than|into|its|their|whose|in)\b(?! be\b)(?! have\b)(?! ⟨P)(?! $)", re.I)
+_NEGATION = re.compile(r"(?:\bnot|n't|\bno|\bnever|\bnothing|\bwithout|\bneither|\bnor|\bnon-)(?:(?! but )[^,;⟨]){0,30}$", re.I)
+_NOISE = re.compile(r"\b(?:errors?|noise|disturbances?)\b[^⟨;]*$", re.I)
+_PRONOUN = re.compile(r"\b(?:it|they|these|both|this matrix)\b[^⟨;]*$", re.I)
+_JOIN = re.compile(r" ?, ?(?:and )?| and (?:the (?:[a-z]+ ){1,3})?")
+_PLURAL_VERB = re.compile(r"(?:(?:,| and|, and) ⟨[NR]\d+⟩)* (?:are|be|have|both|to be)\b(?! an? )")
+_FRESH = re.compile(r"\b(?:any|arbitrary|general|another|now|different|new)\b", re.I)
+
+
+class Trait(NamedTuple):
+    name: str
+    subjects: tuple[str, ...]  # Names, or a term such as `X^T X`.
+    values: tuple[str, ...]
+    cue: Cue
+    place: Place
+    is_denied: bool = False
+    is_fresh: bool = False  # The sentence introduces its subjects anew.
+
+
+@dataclass
+class _Group:
+    """Subjects that are listed together."""
+
+    start: int
+    end: int
+    subjects: list[str]
+    place: Place
+
+
+class Clause:
+    """`earlier` holds the subjects that a pronoun would stand for."""
+
+    def __init__(self, parts: Sequence[Part], earlier: tuple[str, ...], place: Place) -> None:
+        self.formulas: list[tuple[str, tuple[str, ...], Place]] = []
+        self.text = " ".join("".join(map(self._shown, parts)).split())
+        self.earlier, self.place = earlier, self.formulas[0][2] if self.formulas else place
+        self.groups = self._groups()
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(subject for group in self.groups for subject in group.subjects) or self.earlier
+
+    def _shown(self, part: Part) -> str:
+        if not isinstance(part, Inline | Display):
+            return part if isinstance(part, str) else ""
+        text = plain_text(part.tokens)
+        kind, subjects = _classified(text, part)
+        self.formulas.append((text, subjects, part.place))
+        return f"⟨{kind if isinstance(part, Inline) or kind == 'R' else 'X'}{len(self.formulas) - 1}⟩"
+
+    def _groups(self) -> list[_Group]:
+        groups: list[_Group] = []
+        for match in _MENTION.finditer(self.text):
+            start, end = match.span()
+            after = self.text[end : end + 30]
+            has_verb = re.match(r" (?:is|are|be|to be|has|have)\b", after)
+            is_size = re.match(r"-| ?(?:by|rows|columns|dimensional)\b", after)
+            if is_size or _OBJECT.search(self.text[max(0, start - 25) : start]) or (match[1] == "T" and not has_verb):
+                continue
+            _, subjects, place = self.formulas[int(match[2])]
+            join = _JOIN.fullmatch(self.text, groups[-1].end, start) if groups else None
+            is_bare_list = join and "the" not in join[0] and not re.match(r" (?:is|has|be|an?|the|for)\b", after)
+            if join and (is_bare_list or _PLURAL_VERB.match(self.text, end)):
+                groups[-1].end = end
+                groups[-1].subjects += subjects
+            elif not re.search(rf"{_HAVING}(?:{_COVARIANCE}|mean vector) $", self.text[:start]) or has_verb:
+                groups.append(_Group(start, end, list(subjects), place))
+        return groups
+
+    def traits(self) -> Iterator[Trait]:
+        matches = list(_TRAIT.finditer(self.text))
+        shapes = [match for match in matches if match.lastgroup == "shape"]
+        for match in matches:
+            name = match.lastgroup or ""
+            before = self.text[max(0, match.start() - 400) : match.start()]
+            group = self._subject_of(match, before)
+            is_defining = re.match(r",? (?:if|iff|when|means|only)\b", self.text[match.end() : match.end() + 10])
+            if group is None or is_defining or re.search(r"(?:one|either|none) of [^,;]*$", before):
+                continue
+            subjects = tuple(group.subjects)
+            if name == "shape" and len(shapes) == len(subjects) > 1 and all(m.start() > group.end for m in shapes):
+                subjects = (subjects[shapes.index(match)],)
+            if name in ("independent", "orthogonal") and re.search(r"columns of ⟨\w+⟩[^⟨]*$", before):
+                name = "column_rank" if name == "independent" else "unclear"
+            if name in ("column_rank", "orthonormal") and re.search(r"rows of ⟨\w+⟩[^⟨]*$", before):
+                name = "row_rank" if name == "column_rank" else "orthonormal_rows"
+            value = match.groupdict().get(f"{name}_value") or match.groupdict().get(f"{name}_other") or ""
+            cue = cue_of(re.sub(r"⟨\w+⟩", FORMULA, self.text[max(0, group.start - 400) : group.start]))
+            is_fresh = bool(_FRESH.search(before[-40:])) and name in ("matrix", "square", "vector", "shape")
+            yield Trait(name, subjects, self._values(value), cue, group.place, bool(_NEGATION.search(before)), is_fresh)
+
+    def _values(self, text: str) -> tuple[str, ...]:
+        found = re.finditer(r"⟨(\w)(\d+)⟩|\d+|\b[a-wyzA-Z]\b", text)
+        formulas = ((self.formulas[int(m[2])], m[1]) if m[2] else ((m[0], (), self.place), "") for m in found)
+        return tuple(subjects[0] if kind == "R" else text for (text, subjects, _), kind in formulas)
+
+    def _subject_of(self, match: re.Match[str], before: str) -> _Group | None:
+        name = match.lastgroup
+        if name not in _PREDICATES and not _VERB.search(before) and not match[0].startswith("⟨P"):
+            for pattern in (_NOUN_PHRASE, _ROLE) if name in ("shape", "length") else (_NOUN_PHRASE,):
+                phrase = pattern.match(self.text, match.end())
+                if phrase and (group := self._group_at(phrase.end())):
+                    is_plural = re.search(r"(?:ices|ors|ars|ers|les|ises)\b", self.text[match.start() : phrase.end()])
+                    return group if is_plural else replace(group, subjects=group.subjects[:1])
+        group = next((group for group in reversed(self.groups) if group.end <= match.start()), None)
+        between = self.text[group.end : match.start()] if group else ""
+        is_beside = re.fullmatch(r" (?:for|as|denotes?|to be) (?:the|an?) [^⟨]*(?:⟨S\d+⟩[^⟨]*)?", between)
+        if group and len(between) < 160 and not _NEW_CLAUSE.search(between):
+            is_oblique = _OBLIQUE.search(between) or (name in _SORTS and re.search(r"\b(?:of|with|and|for)\b", between))
+            return group if is_beside or not is_oblique else None
+        if name in _OF_RANDOM and _NOISE.search(re.sub(r"⟨[NT]\d+⟩", "", before)):
+            return _Group(match.start(), match.start(), [NOISE], self.place)
+        if _PRONOUN.search(before) and not _NEW_CLAUSE.search(before[_PRONOUN.search(before).start() :]):  # type: ignore[union-attr]
+            plural = name in ("independent", "uncorrelated")
+            subjects = [s for g in self.groups if g.end < match.start() for s in g.subjects] or list(self.earlier)
+            return _Group(match.start(), match.start(), subjects if plural else subjects[:1], self.place)
+        return None
+
+    def _group_at(self, start: int) -> _Group | None:
+        return next((group for group in self.groups if group.start == start), None)
+
+
+_SORTS = ("row", "vector", "matrix", "scalar")
+
+
+def _classified(text: str, formula: Inline | Display) -> tuple[str, tuple[str, ...]]:
+    """A formula's class, and the names that it is about."""
+    tree = tree_of(text)
+    if isinstance(tree, s.Chain) or tree is None:
+        left = re.split(r"=|:|<|>|\\(?:in|sim|succ|succeq|geq?|neq?|equiv)(?![a-z])", text, maxsplit=1)[0]
+        names = _names(left) if left != text else ()
+        return "R" if names else "X", names
+    if names := _names(text):
+        is_space = isinstance(tree, s.Scripted) and text.startswith((r"\mathbb", r"\mathbf{R}^", r"\Re"))
+        return ("N", names) if not is_space else ("P", ())
+    if re.match(r"\\mathbb ?\{?R", text):
+        return "P", ()
+    is_shape = len(split_at(formula.tokens, r"\times")) == 2 or re.fullmatch(r"\(.*(\\times|×).*\)|.*×.*", text)
+    return ("S", ()) if is_shape else ("T", (text,))
+
+
+def _names(text: str) -> tuple[str, ...]:
+    found = [defined_by(item.strip()) for item in re.split(r",(?![^{(]*[})])", text)]
+    return tuple(name for name, _ in found) if all(name for name, _ in found) else ()
