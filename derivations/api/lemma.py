@@ -45,7 +45,7 @@ class Lemma(t.Derivation):
         )
 
     @property
-    def name(self) -> str:  # type: ignore[override]
+    def name(self) -> str:
         """The variable that holds the lemma where it is stated, or else its title in lower case."""
         names = (name for name, value in self.__dict__["_namespace"].items() if value is self and name[0] != "_")
         return next(names, None) or re.sub(r"\W+", "_", self.title.lower()).strip("_") or "lemma"
@@ -79,7 +79,9 @@ def lemmas_in(module: ModuleType) -> list[t.Derivation]:
     values = (item for value in vars(module).values() for item in (value if type(value) in (list, tuple) else [value]))
     found = list(dict.fromkeys(value for value in values if isinstance(value, Lemma)))
     own = {lemma for lemma in found if lemma.__dict__["_namespace"] is vars(module)}
-    cited = {other for lemma in own for part in (lemma, *lemma.links) for other in part.cites}
+    cited = {
+        other for lemma in own for cites in (lemma.cites, *(link.cites for link in lemma.links)) for other in cites
+    }
     return [lemma for lemma in found if lemma in own or lemma not in cited]
 
 
@@ -110,7 +112,7 @@ def _with_part_names(givens: tuple[t.Formula, ...], relations: list[t.Relation])
     """Names of rows and columns assume nothing, so they join the givens by themselves."""
     kinds = {kind.part: kind for kind in (t.ColumnNames, t.RowNames, t.DiagonalNames)}
     nodes = (node for formula in (*givens, *relations) for node in formula.walk())
-    used = dict.fromkeys(kinds[type(node)](node.whole, node.name) for node in nodes if type(node) in kinds)  # type: ignore[index]
+    used = dict.fromkeys(kinds[type(node)](node.whole, node.name) for node in nodes if type(node) in kinds)
     missing = [names for names in used if names not in givens]
     for names in missing:
         if names.assumes_something:

@@ -362,9 +362,12 @@ def as_size(term: Term) -> Size | None:
 
 
 def size_term(size: Size) -> Term:
-    parts = [Dim(name) if count == 1 else as_term(count) * Dim(name) for name, count in size.dims]
-    if size.constant or not parts:
-        parts.append(as_term(size.constant))
+    counted: list[tuple[int, Term]] = [
+        (count, Dim(name) if abs(count) == 1 else Constant(abs(count)) * Dim(name)) for name, count in size.dims
+    ]
+    if size.constant or not counted:
+        counted.append((size.constant, Constant(abs(size.constant))))
+    parts = [term for count, term in counted if count >= 0] + [-term for count, term in counted if count < 0]
     return parts[0] if len(parts) == 1 else Plus(tuple(parts))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -23,7 +24,7 @@ def latex(node: Node) -> str:
 
 def _script(value: object) -> str:
     text = str(value)
-    return text if len(text) == 1 else f"{{{text}}}"
+    return text if re.fullmatch(r".|\\[a-zA-Z]+", text) else f"{{{text}}}"
 
 
 def _fenced(opening: str, text: str, closing: str) -> str:
@@ -32,12 +33,23 @@ def _fenced(opening: str, text: str, closing: str) -> str:
     return rf"\left{opening} {text} \right{closing}" if tall else f"{opening}{space}{text}{space}{closing}"
 
 
+def _operand(node: Node) -> str:
+    """Where nothing beside a zero matrix gives its shape, it shows it."""
+    if not isinstance(node, a.Zeros) or node.shape.is_open:
+        return latex(node)
+    return rf"0_{{{_by(node.rows, node.cols)}}}"
+
+
+def _by(rows: Size | None, cols: Size | None) -> str:
+    return r" \times ".join(f"({size})" if " " in str(size) else str(size) for size in (rows, cols))
+
+
 def _bracketed(node: Node) -> str:
     return _fenced("(", latex(node), ")")
 
 
 def _norm(node: Node, subscript: str = "") -> str:
-    return _fenced(r"\|", latex(node), r"\|") + subscript
+    return _fenced(r"\|", _operand(node), r"\|") + subscript
 
 
 def _inner(node: Any) -> str:
@@ -49,11 +61,16 @@ def _call(name: str, *arguments: Node) -> str:
 
 
 def _operator(name: str) -> Callable[[Any], str]:
-    return lambda node: _call(name, *node.args)
+    return lambda node: name + _fenced("(", ", ".join(map(_operand, node.args)), ")")
 
 
 def _summand(term: Node) -> str:
     return _bracketed(term) if isinstance(term, a.Plus | a.Negative) else latex(term)
+
+
+def _ends_in_an_extremum(term: Node) -> bool:
+    last = term.factors[-1] if isinstance(term, a.Times) else term
+    return isinstance(last, o.Extremum) or (isinstance(last, _PREFIXES) and _ends_in_an_extremum(last.body))
 
 
 def _plus(node: a.Plus) -> str:
@@ -62,26 +79,28 @@ def _plus(node: a.Plus) -> str:
         negative = isinstance(term, a.Negative)
         part = term.operand if isinstance(term, a.Negative) else term
         sign = (" - " if negative else " + ") if place else "-" * negative
-        last = part.factors[-1] if isinstance(part, a.Times) else part
-        text += sign + (_bracketed(part) if isinstance(last, o.Extremum) else _summand(part))
+        runs_on = place < len(node.terms) - 1 and _ends_in_an_extremum(part)
+        text += sign + (_bracketed(part) if runs_on else _summand(part))
     return text
 
 
 def _times(node: a.Times) -> str:
     text = ""
     for place, factor in enumerate(node.factors):
-        runs_on = isinstance(factor, (*_PREFIXES, o.Logarithm)) and place < len(node.factors) - 1
-        part = _bracketed(factor) if runs_on or isinstance(factor, a.Times) else _summand(factor)
-        text += (r" \cdot " if part[0].isdigit() else " ") + part if place else part
+        runs_on = isinstance(factor, _PREFIXES) and place < len(node.factors) - 1
+        part = _bracketed(factor) if runs_on or isinstance(factor, a.Times | a.Plus | a.Negative) else _operand(factor)
+        mixed_number = isinstance(node.factors[place - 1], a.Constant) and isinstance(factor, a.Quotient)
+        text += (r" \cdot " if part[0].isdigit() or mixed_number else " ") + part if place else part
     return text
 
 
 def _raised(base: Node, exponent: str) -> str:
-    text = latex(base)
+    text = _operand(base)
     compound = (a.Plus, a.Negative, a.Times, a.Quotient, a.Power, a.Transposed, o.PseudoInverse, o.Logarithm)
     called = (o.Mean, o.CovarianceOf, o.CrossCovariance, o.TraceOf, o.DeterminantOf, o.RankOf)
     superscripted = "^" in (text if isinstance(base, i.Entry) else getattr(base, "name", ""))
-    plain = not (superscripted or isinstance(base, (*compound, *called, *_PREFIXES)))
+    of_matrix = isinstance(base, i.Entry) and len(base.positions) > 1 and not exponent.isdigit()
+    plain = not (superscripted or of_matrix or isinstance(base, (*compound, *called, *_PREFIXES)))
     return f"{text if plain else _bracketed(base)}^{exponent}"
 
 
@@ -91,10 +110,6 @@ def _power(node: a.Power) -> str:
     return _raised(node.base, _script(node.exponent))
 
 
-def _scope(body: Node) -> str:
-    return _summand(body)
-
-
 def _at(node: Any, text: str) -> str:
     return text if node.at is node.variable else rf"\left. {text} \right|_{{{node.variable} = {node.at}}}"
 
@@ -102,11 +117,11 @@ def _at(node: Any, text: str) -> str:
 def _derivative(node: o.DerivativeOf) -> str:
     scalar = node.variable.shape.is_scalar
     operator = rf"\frac{{\partial}}{{\partial {node.variable}}}" if scalar else rf"\nabla_{_script(node.variable)}"
-    return _at(node, f"{operator} {_scope(node.body)}")
+    return _at(node, f"{operator} {_summand(node.body)}")
 
 
 def _extremum(name: str) -> Callable[[Any], str]:
-    return lambda node: f"{name}_{_script(node.variable)} {_scope(node.body)}"
+    return lambda node: f"{name}_{_script(node.variable)} {_summand(node.body)}"
 
 
 def _subscripted(name: str, subscript: object) -> str:
@@ -122,7 +137,7 @@ def _entry(node: i.Entry) -> str:
 
 def _mean(node: o.Mean) -> str:
     over = "_" + _script(", ".join(map(latex, node.over))) if node.over else ""
-    return r"\mathbb{E}" + over + _fenced("[", latex(node.operand), "]")
+    return r"\mathbb{E}" + over + _fenced("[", _operand(node.operand), "]")
 
 
 def _blocks(node: o.Blocks) -> str:
@@ -143,7 +158,7 @@ def _declaration(node: f.Declaration) -> str:
     rows, cols = first.shape
     space = r"\mathbb{N}" if isinstance(first, a.Dim) else r"\mathbb{R}"
     if cols != ONE:
-        space += rf"^{{{rows} \times {cols}}}"
+        space += f"^{{{_by(rows, cols)}}}"
     elif rows != ONE:
         space += f"^{_script(rows)}"
     return rf"{', '.join(map(latex, node.symbols))} \in {space}"
@@ -171,7 +186,7 @@ PRINTERS: dict[type, Callable[[Any], str]] = {
     a.Plus: _plus,
     a.Negative: lambda node: f"-{_summand(node.operand)}",
     a.Times: _times,
-    a.Quotient: lambda node: rf"\frac{{{node.numerator}}}{{{node.denominator}}}",
+    a.Quotient: lambda node: rf"\frac{{{_operand(node.numerator)}}}{{{node.denominator}}}",
     a.Transposed: lambda node: _raised(node.operand, r"\top"),
     a.Power: _power,
     o.PseudoInverse: lambda node: _raised(node.operand, "+"),
@@ -192,14 +207,14 @@ PRINTERS: dict[type, Callable[[Any], str]] = {
     o.CovarianceOf: lambda node: _call(rf"\operatorname{{{'Var' if node.shape.is_scalar else 'Cov'}}}", node.operand),
     o.CrossCovariance: _operator(r"\operatorname{Cov}"),
     o.DerivativeOf: _derivative,
-    o.HessianOf: lambda node: _at(node, rf"\nabla_{_script(node.variable)}^2 {_scope(node.body)}"),
+    o.HessianOf: lambda node: _at(node, rf"\nabla_{_script(node.variable)}^2 {_summand(node.body)}"),
     o.Minimum: _extremum(r"\min"),
     o.Minimiser: _extremum(r"\operatorname*{argmin}"),
     o.Maximum: _extremum(r"\max"),
     o.Maximiser: _extremum(r"\operatorname*{argmax}"),
     o.Blocks: _blocks,
     i.SumIndex: _name,
-    i.SumOver: lambda node: rf"\sum_{{{node.index}=1}}^{_script(node.index.size)} {_scope(node.body)}",
+    i.SumOver: lambda node: rf"\sum_{{{node.index}=1}}^{_script(node.index.size)} {_summand(node.body)}",
     i.UnitVector: lambda node: rf"\mathbf{{e}}_{_script(node.position)}",
     i.Entry: _entry,
     i.ColumnOf: _part,
@@ -217,5 +232,5 @@ PRINTERS: dict[type, Callable[[Any], str]] = {
     f.RowNames: lambda node: rf"{node.whole} = [{_parts(node.name, node.whole.shape.rows)}]^\top",
     f.DiagonalNames: lambda node: rf"{node.whole} = \operatorname{{diag}}({_parts(node.name, node.whole.shape.rows)})",
     f.Declaration: _declaration,
-    f.Definition: lambda node: f"{node.defined} := {node.defined.body}",
+    f.Definition: lambda node: f"{node.defined} := {_operand(node.defined.body)}",
 }

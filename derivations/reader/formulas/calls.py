@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derivations.reader.formulas.names import TRANSPOSES
 from derivations.reader.formulas.syntax import (
     Call,
     Fence,
@@ -43,38 +44,39 @@ def product(parts: list[Joined]) -> Tree:
 
 def fraction(at: int, numerator: Tree, denominator: Tree) -> Tree:
     """A derivative if it is written as one. In the prefix form, its argument is still to come."""
-    (first, *body), (lower, *variables) = factors_of(numerator), factors_of(denominator)
+    (first, *body), (lower, *below) = factors_of(numerator), factors_of(denominator)
     upper, _, order = unscripted(first)
-    if not (upper == lower and upper in (Mark(0, r"\partial"), Letter(0, "d")) and variables):
-        return Ratio(at, numerator, denominator)
-    base, subscript, superscripts = unscripted(variables[0])
-    variable = variables[0]
-    if order and len(variables) == 1 and superscripts[-1:] == order:
-        variable = scripted(base, subscript, superscripts[:-1])
-    elif not (order and variables[1:2] == [lower] and _same_but_for_a_transpose(variables[0], variables[2:])):
-        if order or len(variables) > 1 or (isinstance(upper, Letter) and not isinstance(base, Letter)):
-            return Ratio(at, numerator, denominator)
-    elif superscripts and variable != variables[2] and len(superscripts) > len(unscripted(variables[2])[2]):
-        variable = variables[2]
     joins = numerator.joins[1:] if isinstance(numerator, Product) else ()
-    if any(joins[:1]):
+    if upper != lower or upper not in (Mark(0, r"\partial"), Letter(0, "d")) or any(joins[:1]):
+        return Ratio(at, numerator, denominator)
+    variable = _variable(below, lower, order)
+    if variable is None or not isinstance(unscripted(variable)[0], Letter):
         return Ratio(at, numerator, denominator)
     arguments = (_joined(list(zip(joins, body, strict=True))),) if body else ()
     return Call(
-        at, "partial" if isinstance(upper, Mark) else "d", variable, order[0].body if order else None, arguments
+        at, "d" if isinstance(upper, Letter) else "partial", variable, order[0].body if order else None, arguments
     )
+
+
+def _variable(below: list[Tree], sign: Tree, order: tuple[Script, ...]) -> Tree | None:
+    """The `x` in `dx`, `dx^2` or `dx dx^T`, of which `below` follows the first sign."""
+    if len(below) == 1:
+        base, subscript, superscripts = unscripted(below[0])
+        if not order:
+            return below[0]
+        return scripted(base, subscript, superscripts[:-1]) if superscripts[-1:] == order else None
+    if order and len(below) == 3 and below[1] == sign and _untransposed(below[0]) == _untransposed(below[2]):
+        return _untransposed(below[0])
+    return None
 
 
 def scripted(base: Tree, subscript: Script | None, superscripts: tuple[Script, ...]) -> Tree:
     return Scripted(base.at, base, subscript, superscripts) if subscript or superscripts else base
 
 
-def _same_but_for_a_transpose(variable: Tree, others: list[Tree]) -> bool:
-    def plain(tree: Tree) -> Tree:
-        base, subscript, superscripts = unscripted(tree)
-        return scripted(base, subscript, tuple(sup for sup in superscripts if sup.text not in ("T", r"\top", "'")))
-
-    return [plain(variable)] == [plain(other) for other in others]
+def _untransposed(tree: Tree) -> Tree:
+    base, subscript, superscripts = unscripted(tree)
+    return scripted(base, subscript, tuple(script for script in superscripts if script.text not in TRANSPOSES))
 
 
 def _joined(parts: list[Joined]) -> Tree:
@@ -90,6 +92,8 @@ def _waiting(factor: Tree, following: Joined) -> Call | None:
     base, subscript, superscripts = unscripted(factor)
     if isinstance(base, Operator):
         name, below = base.name, subscript.body if subscript else None
+    elif base == Mark(0, r"\partial") and subscript:
+        name, below = "partial", subscript.body
     elif isinstance(base, Letter) and subscript and (base.text, subscript.text) in _SPECTRAL and _bracket(following):
         name, below = _SPECTRAL[base.text, subscript.text], None
     else:
@@ -132,7 +136,7 @@ def _check_reach(call: Call, bracket: Fence, superscripts: tuple[Script, ...], r
     """Authors write E(x - m)^2 and tr(A)^{-1} with the power inside the operator, and E(x)^2 with it outside."""
     if call.operator not in _LINEAR or bracket.opening != "(":
         return
-    powers = [script.text for script in superscripts if script.text not in ("T", r"\top", "'")]
+    powers = [script.text for script in superscripts if script.text not in TRANSPOSES]
     runs_on = call.operator == "E" and rest and _bracket(rest[-1])
     inverted = call.operator == "tr" and any(power.startswith("-") for power in powers)
     if inverted or (isinstance(bracket.body, Sum) and (powers or runs_on)):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from derivations import terms as t
 from derivations.reader.formulas import syntax as s
-from derivations.reader.formulas.names import name_of
+from derivations.reader.formulas.names import name_of, spelled
 from derivations.reader.formulas.symbols import IDENTITIES
 
 
@@ -18,17 +18,13 @@ def letters_in(tree: s.Tree) -> Iterator[str]:
             yield from letters_in(child)
 
 
-def sizing_letters(tree: s.Tree, declared: Iterable[str]) -> Iterator[str]:
+def sizing_letters(tree: s.Tree, declared: Collection[str]) -> Iterator[str]:
     r"""The letters in the sizes of `I_n`, `\mathbf{1}_n`, `\sum_{i=1}^n` and `\min_{x \in R^n}`."""
     for part in tree.walk():
         match part:
             case s.Scripted(_, s.Letter(_, text) | s.Number(_, text), s.Script(_, _, size), _):
                 sized = text in (*IDENTITIES, r"\mathbf{0}", r"\mathbf{1}", "0", "1")
-                if (
-                    sized
-                    and text not in declared
-                    and name_of(s.Scripted(0, part.base, part.subscript, ())) not in declared
-                ):
+                if sized and text not in declared and spelled(text, part.subscript, ()) not in declared:
                     yield from letters_in(size)
             case s.Call(_, "sum", _, s.Tree() as size, _):
                 yield from letters_in(size)

@@ -57,7 +57,7 @@ def parse(text: str, e_is_name: bool = False) -> s.Tree:
 
 def _parsed(tokens: list[Token], end: int) -> s.Tree:
     try:
-        return _parser().parse(tokens)  # type: ignore[arg-type, return-value]
+        return _parser().parse(tokens)  # type: ignore[return-value]
     except UnexpectedToken as error:
         token = error.token
         if token.type == "$END":
@@ -173,7 +173,10 @@ class _Builder(Transformer[Token, s.Tree]):
         return calls.fraction(_at(parts[0]), parts[1], parts[2])
 
     def fence(self, parts: list[Any]) -> s.Tree:
-        return s.Fence(_at(parts[0]), parts[0].value, parts[1], parts[2].value)
+        opening, body, closing = parts
+        if opening == "|" and isinstance(body, s.Fence) and body.opening == "|":
+            return s.Fence(_at(opening), r"\|", body.body, r"\|")
+        return s.Fence(_at(opening), opening.value, body, closing.value)
 
     def grid(self, parts: list[Any]) -> s.Tree:
         grid = s.Grid(_at(parts[0]), tuple(parts[1::2]))

@@ -11,7 +11,7 @@ from typing import Any
 from derivations import terms as t
 from derivations.reader.formulas import symbols
 from derivations.reader.formulas import syntax as s
-from derivations.reader.formulas.calls import EXTREMA
+from derivations.reader.formulas.calls import EXTREMA, PREFIXES
 from derivations.reader.formulas.limits import MAX_DEPTH, too_deep
 from derivations.reader.formulas.names import key_of, name_of, spelled
 from derivations.reader.formulas.operators import bound_variable, called, evaluated_at
@@ -103,7 +103,7 @@ class Reader:
 
     def _fence(self, tree: s.Fence, subscript: s.Script | None = None) -> t.Term:
         if tree.is_bracket:
-            return self.term(tree.body)
+            return self._bracket(tree)
         if tree.opening == r"\|":
             return self._norm(self.term(tree.body), subscript)
         if tree.opening == r"\langle" and len(items := s.items_of(tree.body)) == 2:
@@ -122,6 +122,20 @@ class Reader:
             rf"`{tree.opening} ... {tree.closing}` is no term here. Check the brackets and their subscript."
         )
 
+    def _bracket(self, tree: s.Fence) -> t.Term:
+        """Square brackets may also set blocks side by side."""
+        if tree.opening == "[" and isinstance(tree.body, s.Items):
+            cells = tuple(map(self.term, tree.body.items))
+            if len(cells) == 2 and cells[0].shape == cells[1].shape == cells[0].shape.transposed != t.SCALAR:
+                raise AmbiguityError("This may be a commutator or two blocks. Write it out, or use bmatrix.")
+            return t.Blocks((cells,))
+        if tree.opening == "[" and isinstance(tree.body, s.Product) and not any(tree.body.joins):
+            factors = [self.lookup(name_of(factor) or "", True) for factor in tree.body.factors]
+            heights = {None if factor is None or factor.shape.is_scalar else factor.shape.rows for factor in factors}
+            if len(heights) == 1 and None not in heights:
+                raise AmbiguityError("This may be a product or blocks side by side. Use round brackets, or bmatrix.")
+        return self.term(tree.body)
+
     def _norm(self, inside: t.Term, subscript: s.Script | None) -> t.Term:
         kind = key_of(" " + subscript.text).strip() if subscript else ""
         is_vector = t.ONE in inside.shape
@@ -134,9 +148,8 @@ class Reader:
             if is_vector and weight is not None and weight.shape == (inside.shape.rows,) * 2:
                 raise AmbiguityError(f"This may be the Frobenius norm, or the norm with weight {kind}. Rename {kind}.")
             return t.FrobeniusNorm(inside)
-        if isinstance(subscript.body, s.Number | s.Mark) or (weight := self.term(subscript.body)).shape.is_scalar > (
-            inside.shape.is_scalar
-        ):
+        weight = None if isinstance(subscript.body, s.Number | s.Mark) else self.term(subscript.body)
+        if weight is None or (weight.shape.is_scalar and not inside.shape.is_scalar):
             raise TermError(f"The {kind}-norm is outside the notation, which has the norms 2, F, op and weighted ones.")
         return t.WeightedNorm(inside, weight)
 
@@ -158,8 +171,7 @@ class Reader:
     def _sum(self, tree: s.Sum) -> t.Term:
         terms: list[t.Term] = []
         for place, summand in enumerate(tree.terms[:-1]):
-            last = s.factors_of(summand.body if isinstance(summand, s.Negated) else summand)[-1]
-            if isinstance(last, s.Call) and last.operator in EXTREMA and _is_open_ended(last):
+            if last := _open_extremum(summand):
                 whole = s.Sum(last.at, (*last.arguments, *tree.terms[place + 1 :]))
                 if self._reaches_on(last, whole, last is summand):
                     terms.append(self.term(replace(last, arguments=(whole,))))
@@ -172,7 +184,7 @@ class Reader:
         variable = bound_variable(self, call)
         with self.with_local(self.local | {variable.name: variable}):
             later = [self.term(tree) for tree in whole.terms[1:]]
-        if stands_alone and call.operator.startswith("arg") and later[0].shape.is_scalar > variable.shape.is_scalar:
+        if stands_alone and "arg" in call.operator and later[0].shape.is_scalar and not variable.shape.is_scalar:
             return True
         if any(variable in t.free_symbols(t.unfold(term)) for term in later):
             raise AmbiguityError(
@@ -241,8 +253,14 @@ class Reader:
         raise TermError(f"{what} stands where a term should. Write one formula for each statement.")
 
 
-def _is_open_ended(call: s.Call) -> bool:
-    return not (isinstance(call.arguments[0], s.Fence) and call.arguments[0].is_bracket)
+def _open_extremum(tree: s.Tree) -> s.Call | None:
+    """The minimum that ends the tree, unless brackets show where its argument ends."""
+    last = s.factors_of(tree.body if isinstance(tree, s.Negated) else tree)[-1]
+    if not (isinstance(last, s.Call) and last.operator in PREFIXES and last.arguments):
+        return None
+    if s.unbracketed(last.arguments[0]) is not last.arguments[0]:
+        return None
+    return last if last.operator in EXTREMA else _open_extremum(last.arguments[0])
 
 
 def size_trees(tree: s.Tree) -> list[s.Tree]:

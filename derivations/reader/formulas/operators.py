@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.reader.formulas import syntax as s
+from derivations.reader.formulas.limits import MAX_NESTING
 from derivations.reader.formulas.names import name_of, spelled
 from derivations.reader.formulas.spaces import shape_of_space
 from derivations.terms import AmbiguityError, TermError
@@ -56,16 +58,20 @@ def called(reader: Reader, call: s.Call) -> t.Term:
 
 def _sum(reader: Reader, call: s.Call) -> t.Term:
     (body,) = call.arguments
+    size = None
     match call.subscript, call.superscript:
-        case s.Chain(_, (s.Letter(_, name), s.Number(_, "1")), (s.Sign(_, "="),)), s.Tree() as upper:
+        case s.Chain(_, (letters, s.Number(_, "1")), (s.Sign(_, "="),)), s.Tree() as upper:
             size = reader.size(upper)
-        case s.Letter(_, name), None:
-            size = _range_of(reader, name, body)
+        case s.Letter() | s.Items() as letters, None:
+            pass
         case _:
-            raise TermError(r"A sum runs from 1 to a dimension. Write it as \sum_{i=1}^n.")
-    index = t.SumIndex(name, size)
-    with reader.with_local(reader.local | {name: index}):
-        return t.SumOver(index, reader.term(body))
+            letters = call
+    names = [letter.text for letter in s.items_of(letters) if isinstance(letter, s.Letter)]
+    if len(names) != len(s.items_of(letters)) or len(names) > MAX_NESTING:
+        raise TermError(r"A sum runs from 1 to a dimension. Write it as \sum_{i=1}^n.")
+    indices = [t.SumIndex(name, size or _range_of(reader, name, body)) for name in names]
+    with reader.with_local(reader.local | {index.name: index for index in indices}):
+        return reduce(lambda term, index: t.SumOver(index, term), reversed(indices), reader.term(body))
 
 
 def _range_of(reader: Reader, index: str, body: s.Tree) -> t.Size:
@@ -119,8 +125,11 @@ def _derivative(reader: Reader, call: s.Call) -> t.Term:
     else:
         point = variable = bound_variable(reader, call)
         _check_dependence(reader, call, variable, body)
-    if not (variable.shape.is_scalar or body.shape.is_scalar):
+    is_jacobian = body.shape.cols == variable.shape.cols == t.ONE or call.operator != "nabla"
+    if is_jacobian and not (variable.shape.is_scalar or body.shape.is_scalar):
         raise AmbiguityError(f"The derivative of {body} ({body.shape}) by {variable} has two layouts. Use a scalar.")
+    if call.superscript and not body.shape.is_scalar:
+        return t.DerivativeOf(variable, t.DerivativeOf(variable, body, variable), point)
     return (t.HessianOf if call.superscript else t.DerivativeOf)(variable, body, point)
 
 

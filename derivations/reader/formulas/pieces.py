@@ -73,7 +73,7 @@ def _in_ascii(piece: str) -> list[str]:
         return [piece]
     if piece in spellings.UNICODE:
         return [spellings.UNICODE[piece]]
-    letter, *marks = unicodedata.normalize("NFD", piece)
+    letter, *marks = list(unicodedata.normalize("NFD", piece))
     if marks:
         known = all(mark in spellings.COMBINING_ACCENTS for mark in marks) and letter.isalpha()
         return [*(spellings.COMBINING_ACCENTS[mark] for mark in marks[::-1]), *_in_ascii(letter)] if known else [piece]

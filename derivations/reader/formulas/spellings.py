@@ -62,11 +62,8 @@ OPERATORS = _table(
         "argmax": "argmax",
     }
 )
-OPERATOR_COMMANDS = {
-    **{"\\" + spelling: meaning for spelling, meaning in OPERATORS.items()},
-    r"\sum": "sum",
-    r"\nabla": "nabla",
-}
+OPERATOR_COMMANDS = {command: command[1:] for command in _commands("det log min max argmin argmax sum nabla")}
+OPERATOR_COMMANDS[r"\ln"] = "log"
 BLACKBOARD_OPERATORS = {"E": "E", "V": "Var"}
 
 MARKS = _table(

@@ -22,6 +22,12 @@ class UndeclaredError(TermError):
     name = ""
 
 
+def undeclared(name: str) -> UndeclaredError:
+    error = UndeclaredError(rf"{name} is not declared. Give its shape, as in {name} \in \mathbb{{R}}^n, or define it.")
+    error.name = name
+    return error
+
+
 def symbol(reader: Reader, tree: s.Tree) -> t.Term:
     letter, subscript, superscripts = s.unscripted(tree)
     assert isinstance(letter, s.Letter)
@@ -30,6 +36,7 @@ def symbol(reader: Reader, tree: s.Tree) -> t.Term:
         for count in counts:
             if (term := reader.lookup(spelled(letter.text, subscript, superscripts[:count]), any_weight)) is not None:
                 _check_name(reader, term, letter, subscript, superscripts[count:])
+                _check_power(reader, term, letter, subscript, superscripts[:count])
                 return raised(reader, term, superscripts[count:])
         for count in counts if subscript else ():
             name = spelled(letter.text, None, superscripts[:count])
@@ -41,10 +48,7 @@ def symbol(reader: Reader, tree: s.Tree) -> t.Term:
                 return raised(reader, term, superscripts[count:])
         if (term := constant(reader, letter.text, subscript)) is not None:
             return raised(reader, term, superscripts)
-    name = likely_name(tree) or ""
-    error = UndeclaredError(rf"{name} is not declared. Give its shape, as in {name} \in \mathbb{{R}}^n, or define it.")
-    error.name = name
-    raise error
+    raise undeclared(likely_name(tree) or "")
 
 
 def acts_on_whole(superscripts: Sequence[s.Script]) -> bool:
@@ -71,6 +75,15 @@ def _check_name(
         )
 
 
+def _check_power(
+    reader: Reader, term: t.Term, letter: s.Letter, subscript: s.Script | None, taken: Sequence[s.Script]
+) -> None:
+    if taken and taken[-1].text.removeprefix("-").isdigit():
+        base = reader.lookup(spelled(letter.text, subscript, taken[:-1]))
+        if base is not None and base.shape.rows == base.shape.cols:
+            raise AmbiguityError(f"{term} is a name, and also a power of {base}. Rename one of them.")
+
+
 def part(reader: Reader, name: str, subscript: s.Script, any_weight: bool) -> t.Term | None:
     """The column, row or entry that the subscript picks of `name`."""
     picked = positions(reader, subscript)
@@ -91,11 +104,11 @@ def positions(reader: Reader, subscript: s.Script) -> tuple[t.Term, ...] | None:
     found: list[t.Term] = []
     for tree in (factor for item in s.items_of(subscript.body) for factor in s.factors_of(item)):
         if isinstance(tree, s.Number) and tree.text.isdigit() and int(tree.text):
-            if len(tree.text) > 1 and tree is subscript.body:
-                return None
             found.append(t.Constant(int(tree.text)))
-        elif isinstance(index := reader.lookup(name_of(tree) or "", True), t.SumIndex | t.Dim):
-            found.append(index)
+        elif (index := reader.lookup(name_of(tree) or "", True)) is not None and isinstance(
+            t.unfold(index), t.SumIndex | t.Dim
+        ):
+            found.append(t.unfold(index))
         else:
             return None
     return tuple(found)
@@ -128,7 +141,7 @@ def raised(reader: Reader, term: t.Term, superscripts: Sequence[s.Script]) -> t.
 
 
 def _raised(reader: Reader, term: t.Term, script: s.Script) -> t.Term:
-    text = script.text
+    text = without_bold(script.text)
     if text.removeprefix("-") in TRANSPOSES:
         other = reader.lookup(text.removeprefix("-"))
         could_be_a_power = term.shape.is_scalar or (text.endswith("t") and term.shape.rows == term.shape.cols)
@@ -142,6 +155,6 @@ def _raised(reader: Reader, term: t.Term, script: s.Script) -> t.Term:
     if isinstance(script.body, s.Mark) or (isinstance(script.body, s.Fence) and text[1:-1].isalnum()):
         raise TermError(f"^{{{text}}} is no operation, and no declared name ends in it. Declare the name.")
     exponent = t.as_exponent(t.unfold(reader.term(script.body)))
-    if abs(exponent if isinstance(exponent, Fraction) else exponent.constant) > MAX_EXPONENT:
+    if not -MAX_EXPONENT <= (exponent if isinstance(exponent, Fraction) else exponent.constant) <= MAX_EXPONENT:
         raise TermError(f"The exponent is larger than {MAX_EXPONENT}. Use a dimension in its place.")
     return t.Power(term, exponent)

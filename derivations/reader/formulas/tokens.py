@@ -31,8 +31,10 @@ _SIMPLE = {
 _BARE_OPERATOR = re.compile(
     "(" + "|".join(word for word in s.OPERATORS if word not in ("E", "rk")) + r")(?=\s*(\\left|\\[bB]igg?l?)?\s*[(\[_])"
 )
-_AFTER_BARE_E = {*s.OPENINGS, *s.SIZES, r"\|"}
-_LABEL = re.compile(r"[-+*]+|[^|]*(\||\\mid|\\vert)[^|]*|.*[:;].*|(>|\\geq?)0|\\(perp|bot|parallel|circ|bullet|cdot)")
+_AFTER_BARE_E = {*s.OPENINGS, *(size for size in s.SIZES if not size.endswith(("right", "r")))}
+_LABEL = re.compile(r"[-+*]+|(>|\\ge)0|\\(perp|circ|bullet|cdot|max|min)|[-+\w(),]*[|:;][-+\w(),:;]*", re.ASCII)
+_IN_LABELS = {r"\mid": "|", r"\vert": "|", r"\geq": r"\ge", r"\bot": r"\perp", **dict.fromkeys(s.UPRIGHT | s.TEXT, "")}
+_ARGUMENTS = dict.fromkeys((*s.FONTS, *s.ACCENTS, *s.UPRIGHT, *s.TEXT, r"\sqrt"), 1) | dict.fromkeys(s.FRACTIONS, 2)
 _TRANSPOSES = ("T", r"\top", "'")
 
 Queue = deque[Piece]
@@ -94,7 +96,7 @@ class _Lexer:
             self.emit(*_SIMPLE[text], piece.at)
         elif text in s.GREEK or (text.isascii() and text.isalpha()):
             self.letter(piece, queue, font)
-        elif _is_digit(text) or (text == "." and _is_digit(following)):
+        elif _is_digit(text) or (text == "." and queue and _follows_as_digit(piece, queue[0])):
             self.number(piece, queue)
         elif text == "{":
             self.group(piece, queue, font)
@@ -111,12 +113,14 @@ class _Lexer:
         self.depth -= 1
 
     def argument(self, command: Piece, queue: Queue) -> Piece:
-        """The next piece, along with its own argument if it is a font or an accent."""
+        """The next piece, along with its own arguments."""
         taken: list[Piece] = []
-        while not taken or any(taken[-1].text in table for table in (s.FONTS, s.ACCENTS, s.UPRIGHT, s.TEXT)):
+        wanted = 1
+        while wanted:
             if not queue:
                 raise TermError(f"`{command.text}` lacks its argument. Add one, in braces.").at(command.at)
             taken.append(queue.popleft())
+            wanted += _ARGUMENTS.get(taken[-1].text, 0) - 1
         if command.text in "^_" and _is_digit(taken[0].text) and queue and _follows_as_digit(taken[0], queue[0]):
             raise AmbiguityError(f"`{command.text}` takes only the first digit. Put braces around it.").at(command.at)
         return taken[0] if len(taken) == 1 else Piece("{", taken[0].at, tuple(taken))
@@ -140,7 +144,7 @@ class _Lexer:
             for _ in word[0][1:]:
                 queue.popleft()
             self.emit("OPERATOR", s.OPERATORS[word[0]], piece.at)
-        elif piece.text == "E" and not self.e_is_name and _opens_an_argument(queue):
+        elif piece.text == "E" and not self.e_is_name and (_opens_an_argument(queue) or self.opens_a_norm(queue)):
             self.emit("OPERATOR", "E", piece.at)
         elif font == r"\mathbb" and piece.text in s.BLACKBOARD_OPERATORS:
             self.emit("OPERATOR", s.BLACKBOARD_OPERATORS[piece.text], piece.at)
@@ -148,10 +152,15 @@ class _Lexer:
             font = r"\boldsymbol" if font == s.BOLD and piece.text in s.GREEK else font
             self.emit("LETTER", f"{font}{{{piece.text}}}" if font else piece.text, piece.at)
 
+    def opens_a_norm(self, queue: Queue) -> bool:
+        return bool(queue) and queue[0].text == r"\|" and sum(token == r"\|" for token in self.tokens) % 2 == 0
+
     def number(self, piece: Piece, queue: Queue) -> None:
         digits, last = piece.text, piece
         while queue and len(digits) <= MAX_DIGITS:
-            point = queue[0].text == "." and "." not in digits and len(queue) > 1 and _is_digit(queue[1].text)
+            point = (
+                queue[0].text == "." and "." not in digits and len(queue) > 1 and _follows_as_digit(queue[0], queue[1])
+            )
             if not (point or _follows_as_digit(last, queue[0])):
                 break
             last = queue.popleft()
@@ -162,15 +171,11 @@ class _Lexer:
 
     def script(self, sign: Piece, argument: Piece) -> None:
         """Emits a script, whose opening brace carries its spelling. A fused `^{*T}` becomes two."""
-        source, start = argument.source, len(self.tokens)
-        if (
-            _LABEL.fullmatch(source)
-            and source.isascii()
-            and not re.search(r"\\(?!mid|vert|ge|perp|bot|par|ci|bu|cd)", source)
-        ):
-            self.emit("MARK", re.sub(r"\\(mid|vert)", "|", source).replace(r"\geq", r"\ge"), argument.at)
-        elif source in (r"\max", r"\min", "max", "min", r"\mathrmmax", r"\mathrmmin", r"\textmax", r"\textmin"):
-            self.emit("MARK", "\\" + source[-3:], argument.at)
+        source, start = "".join(_IN_LABELS.get(p.text, p.source) for p in argument.content), len(self.tokens)
+        if source in ("max", "min", "'"):
+            self.emit("MARK", source if source == "'" else "\\" + source, argument.at)
+        elif _LABEL.fullmatch(source):
+            self.emit("MARK", source, argument.at)
         elif source in (r"+\top", "+T"):
             self.tokens += [Token("MARK", "+", argument.at), Token("MARK", r"\top", argument.at)]
         else:
@@ -223,8 +228,8 @@ class _Lexer:
 
     def word(self, command: Piece, argument: Piece, queue: Queue, font: str) -> None:
         source = re.sub(r"\\(rm|mathrm|text)|\\(?=arg|min|max)", "", argument.source)
-        spaced = command.text in s.TEXT and re.search(r"\w\s+\w", self.text[argument.at : _end(argument)])
-        if source in s.OPERATORS and not (self.scripts and not _opens_an_argument(queue)):
+        spaced = command.text in s.TEXT and re.search(r"\s", self.text[argument.at : _end(argument) + 1])
+        if source in s.OPERATORS and not (self.scripts and not queue):
             self.emit("OPERATOR", s.OPERATORS[source], command.at)
         elif source == "arg" and queue:
             self.arg(command, queue)

@@ -1,0 +1,55 @@
+"""A printed term reads back as itself, and looks as a textbook would set it."""
+
+import pytest
+from support.random_terms import TermGenerator, texts_that_bind
+from support.typesetting import compile_tex, needs_tex
+
+from derivations import terms as t
+from derivations.reader.formulas import Scope
+from derivations.terms.printing import PRINTERS
+
+RELATIONS = [TermGenerator(seed).relation(depth=1 + seed % 4) for seed in range(400)]
+KINDS = {kind for kind in vars(t).values() if isinstance(kind, type) and issubclass(kind, t.Node)}
+CONCRETE = {kind for kind in KINDS if not any(other is not kind and issubclass(other, kind) for other in KINDS)}
+
+
+def test_every_node_has_a_printer():
+    assert set(PRINTERS) == CONCRETE
+
+
+def test_printing_and_reading_gives_the_same_term():
+    for relation in RELATIONS:
+        (read,) = Scope(texts_that_bind(relation)).relations(str(relation))
+        assert read is relation
+
+
+def test_the_random_terms_use_every_operator():
+    used = {type(node) for relation in RELATIONS for node in relation.walk()}
+    needs_givens = {t.ColumnOf, t.RowOf, t.DiagonalEntry, t.UnitVector}
+    assert {kind for kind in CONCRETE if issubclass(kind, t.Term)} - used == needs_givens
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"(X^\top X + \lambda I_d)^{-1} X^\top y",
+        r"-\lambda^2 (\theta^*)^\top \theta + 2 \cdot 3",
+        r"\left( 1 - \frac{1}{n} \right)^2 \sqrt{\lambda}",
+        r"\mathbb{E}\left[ \frac{1}{n} \|y - X \theta\|^2 \right]",
+        r"\|\theta\| - \min_\theta \|\theta\|",
+        r"(\min_\theta \|\theta\|) - \|\theta\|",
+        r"\left( \sum_{i=1}^n y_i \right) y",
+        r"X \cdot 0_{d \times 1}",
+    ],
+)
+def test_brackets_stand_only_where_they_are_needed(text):
+    givens = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", r"\theta, \theta^* \in \mathbb{R}^d"]
+    assert str(Scope([*givens, r"\lambda > 0"]).term(text)) == text
+
+
+@needs_tex
+def test_printed_terms_compile_with_amsmath_and_amssymb(tmp_path):
+    body = "\n".join(rf"\[ {relation} \]" for relation in RELATIONS)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}"
+    (path := tmp_path / "terms.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    assert "Output written" in compile_tex(path)
