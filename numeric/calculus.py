@@ -23,7 +23,6 @@ from numeric.expressions import (
     pseudo_inverse,
     require,
     reshaped,
-    root,
     size_value,
     substitute,
     trace,
@@ -159,9 +158,33 @@ def hessian(body: Expr, variable: Expr, at: Expr) -> Expr:
     return require("defined", at, substitute(require("defined", body, result), {variable: at}))
 
 
+def _is_rising(powered: Expr) -> bool:
+    return not powered.data.dims and powered.data.constant > 0
+
+
+def _increasing_in(body: Expr, variable: Expr) -> tuple[Expr, Callable[[Expr], Expr]] | None:
+    """A part of the body and a strictly increasing function that makes the body of it."""
+    moving = [arg for arg in body.args if variable in arg.free]
+    if len(moving) != 1:
+        return None
+    (inner,) = moving
+
+    def around(part: Expr) -> Expr:
+        return body.with_args(part if arg is inner else arg for arg in body.args)
+
+    if body.op in ("add", "root", "logarithm") or (body.op == "power" and inner.op == "root" and _is_rising(body)):
+        return inner, around
+    if body.op == "power" and _is_rising(body) and body.data.constant > 2 and body.data.constant % 2 == 0:
+        return inner @ inner, lambda part: power(part, Size((), body.data.constant // 2))
+    if body.op == "multiply" and inner.op in ("root", "logarithm") and inner.args[0].op == "inner":
+        factor = next(arg for arg in body.args if arg is not inner)
+        return inner, lambda part: require("definite", factor, around(part))
+    return None
+
+
 def minimum(body: Expr, variable: Expr, label: Hashable) -> Expr:
-    if body.op == "root" and body.label is None:
-        return root(minimum(body.args[0], variable, label))
+    if degree(body, frozenset([variable])) > 2 and (split := _increasing_in(body, variable)):
+        return split[1](minimum(split[0], variable, label))
     if degree(body, frozenset([variable])) > 2:
         return _not_quadratic(body, variable)
     level, slope, curvature = _quadratic(body, variable)
@@ -172,8 +195,8 @@ def minimum(body: Expr, variable: Expr, label: Hashable) -> Expr:
 
 
 def minimiser(body: Expr, variable: Expr, label: Hashable) -> Expr:
-    if body.op == "root" and body.label is None:
-        return minimiser(body.args[0], variable, label)
+    if degree(body, frozenset([variable])) > 2 and (split := _increasing_in(body, variable)):
+        return require("defined", minimum(body, variable, label), minimiser(split[0], variable, label))
     if degree(body, frozenset([variable])) > 2:
         return _not_quadratic(body, variable)
     level, slope, curvature = _quadratic(body, variable)
@@ -190,4 +213,4 @@ def _quadratic(body: Expr, variable: Expr) -> tuple[Expr, Expr, Expr]:
 
 def _not_quadratic(body: Expr, variable: Expr) -> Expr:
     others = sorted(body.free - {variable}, key=lambda other: other.data.name)
-    return unknown("the cross-check minimises only quadratic functions and their roots", *others)
+    return unknown("the cross-check minimises only quadratics and increasing functions of them", *others)

@@ -13,9 +13,9 @@ from numeric.errors import NoValue
 from numeric.evaluator import Context, Evaluator
 from numeric.exact import Matrix
 from numeric.expressions import ONE, Dims, Expr, degree, shape_of, symbol
-from numeric.families import FAMILIES, SPECIAL, Draw, definite, general, orthonormal, semidefinite
+from numeric.families import FAMILIES, SPECIAL, Draw, annihilated, definite, general, orthonormal, semidefinite
 from numeric.problem import Relation, holds
-from numeric.solving import AffineSystem, defining, irrational_multiples, polynomial_form, zeros_on_line
+from numeric.solving import AffineSystem, along, defining, irrational_multiples, polynomial_form, zeros_on_line
 
 ATTEMPTS = 8
 _EXCESS = symbol("excess", owner=__name__)
@@ -61,7 +61,7 @@ class Step:
         self.variable, self.due = variable, due
         self.affine = [relation for relation in due if degree(relation.difference, frozenset([variable])) <= 1]
         self.equations = [relation for relation in self.affine if relation.sign == "="]
-        definitions = ((relation, defining(relation, variable)) for relation in self.equations)
+        definitions = ((relation, defining(relation, variable)) for relation in due if relation.sign == "=")
         self.definition = next(((relation, expr) for relation, expr in definitions if expr), None)
         self._reference = tuple(tuple(dims.items()) for dims in reference)
 
@@ -74,6 +74,8 @@ class Step:
         fitting = [name for name, misses in self.ranking if not misses]
         if attempt == 0 and not draw.chance(draw.mood.special):
             return fitting[0] if len(fitting) > 8 or draw.chance(0.5) else draw.rng.choice(fitting[:3])
+        if attempt == 0 and draw.chance(0.1):
+            return "general"  # Once mended, it has no more structure than the givens force on it.
         if attempt < 3:
             aligned = [name for name in fitting if FAMILIES[name].aligned] if draw.mood.aligned else []
             return draw.rng.choice(aligned or fitting)
@@ -131,12 +133,14 @@ class _Choice:
         return None
 
     def _mended(self, proposal: Matrix) -> Iterator[Matrix]:
+        first = self.missed(proposal)
+        if first and first in self.step.equations and len(self.step.due) > 1 and not first.is_symmetry:
+            # Scaling keeps more of the proposal's structure than projecting does.
+            yield from filter(None, self._zeros(first, exact.filled(*self.shape, 0), proposal))
         value = self._on_equations(proposal)
         yield value
         relation = self.missed(value)
         assert relation is not None
-        if value is not proposal and (first := self.missed(proposal)):
-            yield from self._zeros(first, exact.filled(*self.shape, 0), proposal)
         if relation.is_order and relation in self.step.affine:
             yield from self._with_excess(relation, value)
         if relation.sign == "=" or (relation.sign == ">=" and self.draw.chance(self.draw.mood.special)):
@@ -202,7 +206,7 @@ class _Choice:
         return sorted(points, key=exact.is_zero)
 
     def _on_boundary(self, relation: Relation, value: Matrix) -> Iterator[Matrix]:
-        """Values that make the sides equal: a factor of a Gram matrix, or a rational point on a line."""
+        """Values that make the sides equal: a factor of a Gram matrix, a zero of a polynomial, a point on a line."""
         if any(side.op == "rank" for side in (relation.left, relation.right)):
             return
         rows, cols = self.shape
@@ -212,6 +216,11 @@ class _Choice:
                     root, frame = spectra.root(self.evaluator.value(other)), orthonormal(self.draw, rows, cols)
                     if exact.is_exact(root):
                         yield frame * root if tall else root * frame
+        if rows == cols > 1 and len(relation.free) == 1:
+            one = exact.identity(rows)
+            polynomial = along(self.evaluator, relation.difference, self.variable, lambda t: one * t)
+            if polynomial.degree() > 1 and (matrix := annihilated(self.draw, rows, polynomial)) is not None:
+                yield matrix
         origin = exact.filled(rows, cols, 0)
         multiples = self._zeros(relation, origin, value)
         yield from (point for point in multiples if point or self.draw.chance(0.1))

@@ -5,25 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
+from operator import neg
 from typing import Any
 
 from numeric import exact, spectra
 from numeric.errors import Undecided, Undefined
-from numeric.expressions import Dims, Expr, Meter, Requirement, shape_of
+from numeric.expressions import BILINEAR, LINEAR, Dims, Expr, Meter, Requirement, shape_of
 
 Value = Any
 Rule = Callable[["Evaluator", Expr], Value]
 
-# The operations that are functions of the values of their arguments alone.
-FUNCTIONS = (
-    *("add", "negate", "multiply", "transpose", "inner", "trace", "diagonal_part", "determinant", "inverse"),
-    *("pseudo_inverse", "rank", "logarithm", "sylvester", "root", "largest_eigenvalue", "top_projector"),
-)
-# What the other operations are built from.
-PRIMITIVES = (
-    *("constant", "identity", "filled", "basis", "whole_number", "power", "blocks", "reshape", "stack"),
-    *("meets", "weigh"),
-)
+# A function for each operation that is not among the RULES, and for what those rules call.
 Arithmetic = Mapping[str, Callable[..., Any]]
 
 CAUSES: dict[Requirement, str] = {
@@ -36,8 +28,6 @@ CAUSES: dict[Requirement, str] = {
 
 
 def _meets(requirement: Requirement, matrix: Value) -> bool:
-    if requirement == "zero":
-        return exact.may_be_zero(matrix)
     if requirement == "full rank":
         return exact.whole_number(exact.rank(matrix)) == min(exact.shape(matrix))
     if requirement == "symmetric" or not spectra.may_be_symmetric(matrix):
@@ -59,7 +49,33 @@ def _weigh(expr: Expr, matrix: Value) -> int:
 
 
 EXACT: Arithmetic = {
-    **{name: getattr(exact, name, None) or getattr(spectra, name) for name in (*FUNCTIONS, *PRIMITIVES[:-2])},
+    "add": exact.add,
+    "negate": neg,
+    "multiply": exact.multiply,
+    "transpose": lambda matrix: matrix.transpose(),
+    "inner": exact.inner,
+    "trace": exact.trace,
+    "diagonal_part": exact.diagonal_part,
+    "determinant": exact.determinant,
+    "inverse": exact.inverse,
+    "pseudo_inverse": exact.pseudo_inverse,
+    "rank": exact.rank,
+    "logarithm": exact.logarithm,
+    "sylvester": exact.sylvester,
+    "root": spectra.root,
+    "largest_eigenvalue": spectra.largest_eigenvalue,
+    "top_projector": spectra.top_projector,
+    "constant": exact.constant,
+    "identity": exact.identity,
+    "filled": exact.filled,
+    "basis": exact.basis,
+    "whole_number": exact.whole_number,
+    "power": exact.power,
+    "blocks": exact.blocks,
+    "reshape": exact.reshape,
+    "stack": exact.stack,
+    "magnitude": exact.magnitude,
+    "cancels": lambda total, terms: exact.may_be_zero(total),
     "meets": _meets,
     "weigh": _weigh,
 }
@@ -120,6 +136,13 @@ class Evaluator:
         context.meter.spend(context.arithmetic["weigh"](expr, found))
         return found
 
+    def bulk(self, expr: Expr, depth: int = 6) -> Any:
+        """About how large the value would be if nothing in it cancelled."""
+        if depth and not expr.bound and (expr.op in LINEAR or expr.op in BILINEAR):
+            sizes = [self.bulk(arg, depth - 1) for arg in expr.args]
+            return sizes[0] * sizes[1] if expr.op in BILINEAR else sum(sizes)
+        return self.call("magnitude", self.value(expr))
+
     def call(self, name: str, *arguments: Any) -> Value:
         return self.context.arithmetic[name](*arguments)
 
@@ -151,7 +174,11 @@ def _over_basis(evaluator: Evaluator, expr: Expr) -> Value:
 def _require(evaluator: Evaluator, expr: Expr) -> Value:
     (operand, result), (requirement, cause) = expr.args, expr.data
     value = evaluator.value(operand)
-    if requirement != "defined" and not evaluator.call("meets", requirement, value):
+    if requirement == "zero":
+        met = evaluator.call("cancels", value, [evaluator.value(term) for term in operand.args if not operand.bound])
+    else:
+        met = requirement == "defined" or evaluator.call("meets", requirement, value)
+    if not met:
         raise Undefined(cause or CAUSES[requirement])
     return evaluator.value(result)
 

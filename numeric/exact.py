@@ -80,10 +80,6 @@ def add(left: Matrix, right: Matrix) -> Matrix:
     return left + right if type(left) is type(right) else arb_mat(left) + arb_mat(right)
 
 
-def negate(matrix: Matrix) -> Matrix:
-    return -matrix
-
-
 def subtract(left: Matrix, right: Matrix) -> Matrix:
     return add(left, -right)
 
@@ -94,10 +90,6 @@ def multiply(left: Matrix, right: Matrix) -> Matrix:
     if left.ncols() == right.nrows():
         return left * right
     return right * left[0, 0] if shape(left) == (1, 1) else left * right[0, 0]
-
-
-def transpose(matrix: Matrix) -> Matrix:
-    return matrix.transpose()
 
 
 def inner(left: Matrix, right: Matrix) -> Matrix:

@@ -31,8 +31,8 @@ class Averager:
 
     law: Law
     seed: int = 0
-    samples: int = 3000
-    width: float = 3.0
+    samples: int = 4000
+    width: float = 3.5
     estimates: int = 0
     trusted: bool = True  # Whether every estimate's variance is known to be finite.
 
@@ -49,12 +49,13 @@ class Averager:
     def _estimate(self, evaluator: Evaluator, integrand: Expr, parts: Mixture) -> Matrix:
         from numeric.montecarlo import estimate
 
-        if any(noise.heavy for part in parts for noise in part.noises):
-            raise Undecided("a law with heavy tails allows no Monte Carlo")
-        moments = min(finite_moments(evaluator, integrand, part) for part in parts[:4])
+        if any(part.probability < 0 or any(noise.heavy for noise in part.noises) for part in parts):
+            raise Undecided("Monte Carlo cannot sample the law that was constructed")
+        is_safe = finite_moments(evaluator, integrand, parts) >= SAFE_MOMENTS
         self.estimates += 1
-        value, faithful = estimate(evaluator, integrand, parts, self.samples, self.width, (self.seed, self.estimates))
-        self.trusted &= faithful and moments >= SAFE_MOMENTS and len(parts) <= 4
+        samples = self.samples if is_safe else self.samples // 8
+        value, faithful = estimate(evaluator, integrand, parts, samples, self.width, (self.seed, self.estimates))
+        self.trusted &= faithful and is_safe
         return value
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from numeric import exact, spectra
 from numeric.exact import Matrix, Number
@@ -27,6 +27,7 @@ _WIDE = tuple(k for k in range(-7, 8) if k)
 _TEN = fmpq(10)
 GENERIC = Mood(_WIDE, (1, 1, fmpq(1, 2), fmpq(1, 5)))
 SMALL = Mood((-1, 0, 0, 1, 1), special=0.2)
+ALIKE = Mood((1, 1, 1, 1, 2), special=0.2)
 SIMPLE = Mood((-2, -1, 0, 1, 1, 2), (1, 1, 1, fmpq(1, 2)), special=0.4)
 SPECIAL = Mood((-3, -2, -1, 1, 2, 3), (1, 1, fmpq(1, 3)), special=0.7)
 ALIGNED = Mood((-2, -1, 1, 2, 3), special=0.8, aligned=True)
@@ -126,9 +127,35 @@ def _positive_diagonal(draw: Draw, rows: int, cols: int) -> Matrix:
     return exact.diagonal(draw.positives(min(rows, cols)), rows, cols)
 
 
+def _singular_spectrum(draw: Draw, size: int) -> list[Number]:
+    return [a * b for a, b in zip(draw.positives(size), draw.zeros_and_ones(size), strict=True)]
+
+
 def _singular_diagonal(draw: Draw, size: int, _: int) -> Matrix:
-    spectrum = [a * b for a, b in zip(draw.positives(size), draw.zeros_and_ones(size), strict=True)]
-    return exact.diagonal(draw.rng.sample(spectrum, size))
+    return exact.diagonal(draw.rng.sample(_singular_spectrum(draw, size), size))
+
+
+def _sparse(draw: Draw, rows: int, cols: int) -> Matrix:
+    places = [draw.rng.randrange(rows * cols) for _ in range(draw.rng.randint(1, max(rows, cols)))]
+    return fmpq_mat(rows, cols, [places.count(place) for place in range(rows * cols)])
+
+
+def annihilated(draw: Draw, size: int, polynomial: fmpq_poly) -> Matrix | None:
+    """A matrix at which the polynomial is zero: similar to one with companions of its divisors on the diagonal."""
+    divisors = [factor**k for factor, count in polynomial.factor()[1] for k in range(1, count + 1)]
+    matrix, start = fmpq_mat(size, size), 0
+    while start < size:
+        fitting = [divisor for divisor in divisors if divisor.degree() <= size - start]
+        if not fitting:
+            return None
+        *lower, leading = draw.rng.choice(fitting).coeffs()
+        for place, coefficient in enumerate(lower, start):
+            matrix[place, start + len(lower) - 1] = -coefficient / leading
+            if place > start:
+                matrix[place, place - 1] = 1
+        start += len(lower)
+    turn = draw.rotation(size)
+    return draw.similar(matrix) if draw.chance(0.5) else turn * matrix * turn.transpose()
 
 
 def _positive(draw: Draw, rows: int, cols: int) -> Matrix:
@@ -232,6 +259,13 @@ FAMILIES: dict[str, Family] = {
         lambda d, m, n: _with_singular_values(d, m, n, d.numbers(min(m, n))), "vr", aligned=True
     ),
     "spread singular values": Family(lambda d, m, n: _with_singular_values(d, m, n, _spread(d, min(m, n))), "r"),
+    "singular spectrum": Family(
+        lambda d, n, _: d.orthogonally_similar([k * k for k in _singular_spectrum(d, n)]), "q", aligned=True
+    ),
+    "definite plus skew": Family(lambda d, n, _: _positive_diagonal(d, n, n) + _skew(d, n, n), "q"),
+    "normal": Family(lambda d, n, _: _skew(d, n, n) + exact.identity(n) * d.numbers(1)[0], "q"),
+    "sparse": Family(_sparse, "rq"),
+    "triangular": Family(lambda d, n, _: _strictly_upper(d, n, n) + _singular_diagonal(d, n, n), "q"),
     "orthonormal": Family(orthonormal, "svrq", aligned=True),
     "oblique projector": Family(lambda d, n, _: d.similar(exact.diagonal(d.zeros_and_ones(n))), "q"),
     "projector": Family(lambda d, n, _: d.orthogonally_similar(d.zeros_and_ones(n)), "q", aligned=True),

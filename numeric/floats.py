@@ -73,8 +73,6 @@ def is_symmetric(matrix: Array) -> bool:
 
 
 def _meets(requirement: Requirement, matrix: Array) -> bool:
-    if requirement == "zero":
-        return bool((np.abs(matrix) <= TOLERANCE).all())
     if requirement == "full rank":
         return bool((_rank(matrix) == min(matrix.shape[-2:])).all())
     if requirement == "symmetric" or not is_symmetric(matrix):
@@ -167,6 +165,8 @@ FLOAT: Arithmetic = {
     "blocks": _blocks,
     "reshape": _reshape,
     "stack": lambda matrices: _blocks([_reshape(matrix, 1, -1) for matrix in matrices], 1),
+    "magnitude": lambda matrix: float(np.abs(matrix).max()),
+    "cancels": lambda total, terms: bool((np.abs(total) <= 1e3 * TOLERANCE * sum(map(_largest, terms))).all()),
     "meets": _meets,
-    "weigh": lambda expr, matrix: 2 + matrix.size // 1500,
+    "weigh": lambda expr, matrix: 2 + matrix.size // 800,
 }

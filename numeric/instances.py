@@ -9,13 +9,14 @@ from random import Random
 
 from numeric import exact
 from numeric.choosing import Step
+from numeric.dependence import LawBuilder
 from numeric.errors import NoValue
 from numeric.evaluator import Context, Evaluator
 from numeric.exact import Matrix
 from numeric.expectation import Averager
 from numeric.expressions import ONE, Dims, Expr, Meter, blocks, degree, filled, shape_of, substitute, symbol, walk
 from numeric.families import Draw, Mood, definite, semidefinite
-from numeric.laws import Law, LawBuilder, draw_points
+from numeric.laws import Law, draw_points
 from numeric.moments import by_moments
 from numeric.problem import Givens, RandomSymbol, Relation
 from numeric.sizes import SizeChooser

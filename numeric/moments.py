@@ -10,6 +10,7 @@ from numeric.expressions import (
     Expr,
     constant,
     degree,
+    fresh,
     substitute,
     sum_over,
     symbol,
@@ -45,7 +46,7 @@ def _expanded(mean: Expr, givens: Givens, cross_covariance: CrossCovariance) -> 
         for other in involved[place:]:
             if givens.are_independent(one.symbol, other.symbol):
                 continue
-            first, second = (symbol("step", *entry.symbol.data[1:3], (mean, k)) for k, entry in enumerate((one, other)))
+            first, second = fresh(one.symbol, (mean, "first")), fresh(other.symbol, (mean, "second"))
             slope = directional(integrand, one.symbol, first)
             curvature = slope and directional(slope, other.symbol, second)
             if curvature is None:

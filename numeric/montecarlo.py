@@ -17,6 +17,7 @@ from numeric.floats import FLOAT, Array, from_exact
 from numeric.laws import Mixture, Part, draw_points
 
 BATCH = 2000
+_FACTORISING = ("inverse", "pseudo_inverse", "determinant", "rank", "largest_eigenvalue")
 
 
 def estimate(
@@ -58,10 +59,12 @@ def _summary(
 ) -> tuple[Array, Array, Array]:
     """The mean, the standard deviation and the largest size of each entry."""
     counts = rng.multinomial(samples, [float(part.probability) for part in parts])
+    factorisations = sum(part.op in _FACTORISING and part not in floats.known for part in walk(integrand))
     first = total = squares = peak = 0.0
     for part, count in zip(parts, counts, strict=True):
         for start in range(0, count, BATCH):
             size = min(BATCH, count - start)
+            floats.context.meter.spend(size * (len(part.noises) + 40 * factorisations) // 200)
             values = floats.binding(_sampled(part, size, rng)).value(integrand)
             values = np.broadcast_to(values, (size, *values.shape[-2:]))
             first = values[0] if np.ndim(first) == 0 else first

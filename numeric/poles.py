@@ -6,7 +6,8 @@ exactly, as the zeros of quadratic forms, and k is measured at exact points that
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import combinations_with_replacement
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -16,11 +17,11 @@ from flint import ctx, fmpq, fmpq_mat
 from numeric import exact, spectra
 from numeric.errors import Undecided, Undefined
 from numeric.evaluator import Evaluator
-from numeric.exact import Matrix
+from numeric.exact import Matrix, Number
 from numeric.expressions import Expr, degree, walk
 from numeric.laws import Part
 
-MOST_NOISES = 40
+MOST_NOISES = 54
 _NEAR, _NEARER = 200, 300  # The distances at which growth is measured, as negative powers of 2.
 
 
@@ -34,31 +35,38 @@ class _Unknown(Exception):
     pass
 
 
-def finite_moments(evaluator: Evaluator, integrand: Expr, part: Part) -> float:
+def finite_moments(evaluator: Evaluator, integrand: Expr, parts: Sequence[Part]) -> float:
     """The moments below this order are finite; 0 if nothing is known. Raises Undefined if the mean is not finite."""
-    if not part.noises:
-        return inf
-    finder = _PoleFinder(evaluator, part)
+    found: dict[Hashable, _Pole | None] = {}
     try:
-        poles: list[_Pole] = []
-        for base in dict.fromkeys(finder.inverted(integrand)):
-            pole = finder.pole_of(base)
-            if pole and not any(finder.are_one(pole, other) for other in poles):
-                poles.append(pole)
-        shares = [finder.growth(integrand, pole) / pole.codimension for pole in poles]
+        shares = [_PoleFinder(evaluator, part, found).shares(integrand) for part in parts if part.noises]
     except (_Unknown, Undecided, Undefined):
         return 0
-    if any(share >= 1 for share in shares):
+    if any(share >= 1 for of_part in shares for share in of_part):
         raise Undefined("has no finite expectation")
-    return 1 / sum(shares) if any(shares) else inf  # Hölder's inequality.
+    worst = max(map(sum, shares), default=0)
+    return 1 / worst if worst else inf  # Hölder's inequality.
 
 
 class _PoleFinder:
-    def __init__(self, evaluator: Evaluator, part: Part) -> None:
-        self.evaluator, self.part, self.rng = evaluator, part, Random(0)
+    def __init__(self, evaluator: Evaluator, part: Part, found: dict[Hashable, _Pole | None]) -> None:
+        self.evaluator, self.part, self.found, self.rng = evaluator, part, found, Random(0)
         self.count = len(part.noises)
         self.noisy = frozenset(variable for noise in part.noises for variable in noise.loads)
         self.typical = self._at(self._random(self.count))
+
+    def shares(self, integrand: Expr) -> list[float]:
+        """For each pole, its order over its codimension."""
+        poles: list[_Pole] = []
+        for base in dict.fromkeys(self.inverted(integrand)):
+            # The parts of a mixture often differ only in symbols that the base does not hold.
+            centres = tuple(id(value) for variable, value in self.part.centre.items() if variable in base.free)
+            key = (base, centres, tuple(id(load) for noise in self.part.noises for load in noise.loads.values()))
+            if key not in self.found:
+                self.found[key] = self.pole_of(base)
+            if (pole := self.found[key]) and not any(self.are_one(pole, other) for other in poles):
+                poles.append(pole)
+        return [self.growth(integrand, pole) / pole.codimension for pole in poles]
 
     def _random(self, count: int) -> Matrix:
         return fmpq_mat(count, 1, [self.rng.randrange(-(10**4), 10**4) for _ in range(count)])
@@ -73,8 +81,8 @@ class _PoleFinder:
                 continue
             if expr.op in ("inverse", "pseudo_inverse", "sylvester") or (expr.op == "power" and expr.data.dims):
                 yield from self._factors(expr.args[0])
-            elif expr.op in ("logarithm", "top_projector", "unknown") and degree(expr.args[0], self.noisy) == inf:
-                yield from self._factors(expr.args[0])
+            elif expr.op == "top_projector":
+                raise _Unknown
 
     def _factors(self, expr: Expr) -> Iterator[Expr]:
         if expr.free.isdisjoint(self.noisy) or expr.op == "inverse":
@@ -92,20 +100,26 @@ class _PoleFinder:
 
     def pole_of(self, base: Expr) -> _Pole | None:
         """Where a Gram matrix, or a quadratic that is never negative, is singular."""
-        if degree(base, self.noisy) > 2 or self.count > MOST_NOISES:
+        if degree(base, self.noisy) > 2:
             raise _Unknown
         typical = self.typical.value(base)
         size = typical.nrows()
         if not (exact.is_exact(typical) and spectra.may_be_symmetric(typical) and spectra.is_positive(typical, True)):
             raise _Unknown
         probe = self._random(size)
-        level, slope, curvature = self._quadratic(lambda z: (probe.transpose() * self._at(z).value(base) * probe)[0, 0])
+        level, slope, curvature = self._quadratic(
+            lambda z: (probe.transpose() * self._at(z).value(base) * probe)[0, 0],
+            [k for k, noise in enumerate(self.part.noises) if not base.free.isdisjoint(noise.loads)],
+        )
         solver = exact.pseudo_inverse(curvature)
         step = -solver * slope
         if not spectra.is_positive(curvature, False) or curvature * step != -slope:
             raise _Unknown
         lowest = level + (slope.transpose() * step)[0, 0] / 2
-        if lowest > 0 and (size == 1 or self._is_bounded_below(base)):
+        # A minimum that is barely positive acts as a pole on all the samples that can be drawn.
+        spread = sum(curvature[k, k] * noise.variance for k, noise in enumerate(self.part.noises))
+        floor = spread / (probe.transpose() * probe)[0, 0] / 1000
+        if lowest > floor * probe[0, 0] ** 2 if size == 1 else self._is_above(base, floor):
             return None
         codimension = curvature.rank() - (size - 1)
         if lowest != 0 or codimension < 1:
@@ -116,23 +130,26 @@ class _PoleFinder:
             raise _Unknown
         return _Pole(base, point, codimension)
 
-    def _is_bounded_below(self, base: Expr) -> bool:
-        """Whether it is a positive definite constant plus the Gram matrix of something random."""
+    def _is_above(self, base: Expr, floor: Number) -> bool:
+        """Whether it is a constant above `floor` I, plus the Gram matrix of something random."""
         if base.op != "add":
             return False
         fixed, moving = sorted(base.args, key=lambda arg: not arg.free.isdisjoint(self.noisy))
-        if not fixed.free.isdisjoint(self.noisy) or not spectra.is_positive(self.typical.value(fixed), True):
+        value = self.typical.value(fixed)
+        if fixed.free & self.noisy or not spectra.is_positive(value - exact.identity(value.nrows()) * floor, True):
             return False
         return all(spectra.is_positive(self._at(self._random(self.count)).value(moving), False) for _ in range(6))
 
-    def _quadratic(self, function: Callable[[Matrix], fmpq]) -> tuple[fmpq, Matrix, Matrix]:
-        """The value, the gradient and the Hessian at zero."""
-        units = [exact.basis(self.count, 1, place) for place in range(self.count)]
-        level, ahead = function(units[0] * 0), [function(one) for one in units]
+    def _quadratic(self, function: Callable[[Matrix], fmpq], places: list[int]) -> tuple[fmpq, Matrix, Matrix]:
+        """The value, the gradient and the Hessian at zero, of a function of the noises at these places."""
+        if len(places) > MOST_NOISES:
+            raise _Unknown
         slope, curvature = fmpq_mat(self.count, 1), fmpq_mat(self.count, self.count)
-        for i, one in enumerate(units):
-            for j in range(i + 1):
-                curvature[i, j] = curvature[j, i] = function(one + units[j]) - ahead[i] - ahead[j] + level
+        units = {place: exact.basis(self.count, 1, place) for place in places}
+        level, ahead = function(slope), {place: function(one) for place, one in units.items()}
+        for j, i in combinations_with_replacement(places, 2):
+            curvature[i, j] = curvature[j, i] = function(units[i] + units[j]) - ahead[i] - ahead[j] + level
+        for i in places:
             slope[i, 0] = ahead[i] - level - curvature[i, i] / 2
         return level, slope, curvature
 

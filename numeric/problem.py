@@ -36,6 +36,10 @@ class Relation:
     def is_order(self) -> bool:
         return self.sign in (">=", ">")
 
+    @property
+    def is_symmetry(self) -> bool:
+        return self.sign == "=" and self.right is self.left.T
+
     def map(self, change: Callable[[Expr], Expr]) -> Relation:
         return Relation(change(self.left), self.sign, change(self.right))
 

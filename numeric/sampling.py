@@ -8,28 +8,34 @@ from itertools import count
 from random import Random
 
 from numeric.expressions import Meter
-from numeric.families import ALIGNED, EXTREME, GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN
+from numeric.families import ALIGNED, ALIKE, EXTREME, GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN, Mood
 from numeric.instances import PLANS, Constructor, Instance
 from numeric.problem import Givens
 
 MOST_STEPS = 30_000  # For one instance.
 
 # The mood, and the sizes that the dimensions are drawn from. The first few find most faults.
-SCHEDULE = (
+SCHEDULE: tuple[tuple[Mood, tuple[int, ...]], ...] = (
     (GENERIC, (2, 3, 4)),
     (SMALL, (1,)),
     (SPECIAL, (2, 3)),
     (UNEVEN, (1, 2, 3)),
-    (GENERIC, (2, 3, 4)),
+    (GENERIC, (1, 2, 4)),
     (SMALL, (1, 2)),
     (ALIGNED, (2, 3, 4)),
     (EXTREME, (1, 2)),
-    (SIMPLE, (2,)),
-    (SIMPLE, (1,)),
-    (GENERIC, (3, 5, 6)),
-    (SPECIAL, (1, 2, 3, 4)),
+    (SMALL, (2,)),
+    (ALIKE, (1, 1, 2)),
+    (GENERIC, (2, 3, 6)),
+    (SPECIAL, (1, 3, 4)),
     (UNEVEN, (2,)),
+    (ALIGNED, (1, 2, 5)),
+    (SIMPLE, (2, 3)),
+    (SIMPLE, (1, 2)),
+    (SPECIAL, (2, 3, 5)),
 )
+# Where attempts keep failing, the givens mostly want subspaces that fit together, and room for them.
+RESCUE = (ALIGNED, (1, 1, 2, 3, 4, 5))
 
 
 class Sampler:
@@ -51,6 +57,8 @@ class Sampler:
     def _attempt(self, place: int) -> tuple[Instance | None, int]:
         rng, meter = self._rng, Meter(MOST_STEPS)
         mood, sizes = SCHEDULE[place % len(SCHEDULE)]
+        if place > 2 and self._attempts[-1][0] is None and rng.random() < 0.5:
+            mood, sizes = RESCUE
         wanted = len(self.constructor.givens.dims)
         dims = self.constructor.sizes.nearest(rng.sample(sizes * (1 + (wanted - 1) // len(sizes)), wanted))
         if dims is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
@@ -15,44 +16,45 @@ from numeric import exact
 from numeric.errors import NoValue
 from numeric.evaluator import Context, Evaluator
 from numeric.exact import Matrix
-from numeric.expressions import Dims, Expr, Meter, degree, determinant, walk
-from numeric.families import GENERIC, SIMPLE, SPECIAL, UNEVEN, Draw, Mood, general
+from numeric.expressions import Dims, Expr, Meter, constant, determinant, walk
+from numeric.families import GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN, Draw, Mood, general
 from numeric.instances import Hints, Instance
 from numeric.problem import Givens, Relation
 from numeric.sampling import sampler_for
 from numeric.shrinking import shrunk
+from numeric.sizes import SizeChooser
 from numeric.solving import zeros_on_line
 from numeric.trials import Trial, try_claim
 
 # At effort 1. A step is about one operation on a small matrix.
-INSTANCES = 39
+ENOUGH_INSTANCES = 34
+MOST_INSTANCES = 200
 CLIMBS = 60
 STEPS = 8_000  # For each phase.
 MOST_STEPS = 250_000  # For one trial.
 BACKSTOP_SECONDS = 20
+LEAST_EFFORT_TO_PURSUE = 0.25
 LARGE_SIZES = (12, 26, 54, 110)
+_PLAIN = SIMPLE._replace(scales=(1,), special=0)
 
 
 @dataclass
 class Report:
     held: int = 0
-    statistical: bool = False  # Whether a trial that held needed Monte Carlo.
+    statistical: bool = False  # Whether a trial needed Monte Carlo.
     broken: Trial | None = None
     undefined: Trial | None = None
     times_undefined: int = 0
-    undecided: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def instances(self) -> int:
-        """How many instances of the givens were found."""
-        return self.held + bool(self.broken) + self.times_undefined + self.undecided.total()
+    undecided: Counter[str] = field(default_factory=Counter)  # By reason.
 
 
 def search(givens: Givens, claim: Relation, *, seed: int = 0, effort: float = 1.0, shrink: bool = True) -> Report:
     """The same arguments give the same report, whatever was searched before."""
     with ctx.workprec(exact.PRECISION):
         hunt = _Hunt(givens, claim, seed, effort)
-        report = hunt.run()
+        report = hunt.report
+        with suppress(_Over):
+            hunt.run()
         if shrink and report.broken and not report.broken.statistical:
             report.broken = shrunk(report.broken, claim, hunt.constructor)
         elif shrink and report.undefined and not report.broken:
@@ -68,27 +70,28 @@ class _Hunt:
     def __init__(self, givens: Givens, claim: Relation, seed: int, effort: float) -> None:
         self.sampler = sampler_for(givens, seed)
         self.constructor = self.sampler.constructor
-        self.claim, self.effort = claim, effort
+        self.givens, self.claim, self.effort = givens, claim, effort
         self.rng = Random(f"search {seed}")
         self.report = Report()
+        self.first: Instance | None = None
         self.held: list[Trial] = []
         self.spent = 0
         self.deadline = process_time() + BACKSTOP_SECONDS * max(1, effort)
 
-    def run(self) -> Report:
-        try:
-            self._sample()
-            if self.effort >= 0.25:
-                if self.claim.sign != "=" or self.report.statistical or not self.held:
-                    self._grow()
-                if self.claim.is_order:
-                    self._climb()
-                self._aim()
-        except _Over:
-            pass
-        return self.report
+    def run(self) -> None:
+        self._sample()
+        if self.first is None or self.effort < LEAST_EFFORT_TO_PURSUE:
+            return
+        if self.report.statistical or not self.held:
+            self._escape_poles(self.first)
+        if self.claim.is_order and self.held and not self.report.statistical:
+            self._rescale()
+            self._grow(self.first)
+            self._climb()
+        self._aim_sizes(self.first)
+        self._aim_values()
 
-    def _allowance(self, share: float = 1.0) -> float:
+    def _allowance(self, share: float) -> float:
         return self.spent + share * STEPS * self.effort
 
     def _try(self, instance: Instance | None) -> Trial | None:
@@ -98,13 +101,14 @@ class _Hunt:
             return None
         meter = Meter(MOST_STEPS)
         trial, report = try_claim(self.claim, instance, meter), self.report
-        self.spent += meter.spent
+        self.spent += meter.spent + 10
+        self.first = self.first or instance
+        report.statistical |= trial.statistical
         if trial.result == "broken":
             report.broken = trial
             raise _Over
         if trial.result == "held":
             report.held += 1
-            report.statistical |= trial.statistical
             self.held.append(trial)
         elif trial.result == "undefined":
             report.undefined = report.undefined or trial
@@ -122,39 +126,72 @@ class _Hunt:
         return self._try(instance)
 
     def _sample(self) -> None:
-        """Goes on for longer while few instances have told anything."""
-        wanted, usual = max(3, round(INSTANCES * self.effort)), max(STEPS * self.effort, STEPS / 8)
+        """Goes on for longer while few instances have told anything, and where only rare ones may tell."""
+        enough, usual = max(3, ENOUGH_INSTANCES * self.effort), STEPS * max(self.effort, 0.125)
+        wanted = MOST_INSTANCES * self.effort * min(1, self.effort) if self._has_rare_cases() else enough
         for place, (instance, cost) in enumerate(self.sampler.attempts(), start=1):
             self.spent += cost
             self._try(instance)
-            patience = 1 if self.report.held >= wanted / 2 else 3 if self.report.held >= wanted / 6 else 8
-            if self.report.held >= wanted or place >= 3 * wanted or self.spent > usual * patience:
+            held = self.report.held * (4 if self.report.statistical else 1)
+            patience = 1 if held >= enough else 3 if held >= enough / 3 else 8
+            if held >= max(wanted, enough) or place >= max(wanted, 4 * enough) or self.spent > usual * patience:
                 return
 
-    def _grow(self) -> None:
-        """Large dimensions: each alone, then all at once. It goes on as long as the margin of an order shrinks."""
-        seen = [*self.held, *filter(None, [self.report.undefined])]
-        names = self.constructor.givens.dims
-        if not (seen and names):
-            return
-        like = seen[0].instance
-        groups = [(name,) for name in names[:4]] + [names] * (len(names) > 1)
-        for grown in groups:
-            for family, mood in self._large_styles():
+    def _has_rare_cases(self) -> bool:
+        """An identity of rational functions that holds at a typical point holds at all, unless equations are given
+        that have solutions of several kinds."""
+        jumps = any(part.op in ("rank", "pseudo_inverse", "root") for part in walk(self.claim.difference))
+        equations = any(r.sign == "=" and not r.is_symmetry for r in self.givens.relations if r.left.op != "rank")
+        return self.claim.sign != "=" or jumps or equations or len(self.givens.random) > 1
+
+    def _enlarged(self) -> Iterator[tuple[str, ...]]:
+        names = self.givens.dims
+        yield from ((name,) for name in names[:4])
+        if len(names) > 1:
+            yield names
+
+    def _sized(self, grown: tuple[str, ...], size: int, rest: int) -> Dims | None:
+        wish = [size - k % 2 * (len(grown) > 1) if name in grown else rest for k, name in enumerate(self.givens.dims)]
+        return self.constructor.sizes.nearest(wish)
+
+    def _escape_poles(self, like: Instance) -> None:
+        """A function with a pole has more moments in more dimensions, and Monte Carlo needs them."""
+        allowance = self._allowance(20)
+        for grown in self._enlarged():
+            for size in (7, 12, 18, 26):
+                dims = self._sized(grown, size, 1) if self.spent < allowance else None
+                trial = dims and self._variant(like, {}, _PLAIN, dims)
+                if trial and trial.result == "held" and trial.trusted:
+                    for mood, rest in ((SMALL, 1), (SPECIAL, 1), (_PLAIN, 2), (SIMPLE, 1)):
+                        if self.spent < allowance:
+                            self._variant(like, {}, mood, self._sized(grown, size + rest - 1, rest))
+                    return
+                if not trial or (len(grown) > 1 and size >= 12):
+                    break
+
+    def _rescale(self) -> None:
+        """Makes each symbol tiny, and huge."""
+        allowance = self._allowance(0.5)
+        like = max(
+            self.held[:6], key=lambda trial: trial.margin < inf and max(trial.instance.dims.values(), default=1) <= 3
+        )
+        for variable, value in like.instance.values.items():
+            for exponent in (-30, 30):
+                if self.spent < allowance:
+                    hints = {**like.instance.values, variable: value * fmpq(10) ** exponent}
+                    self._variant(like.instance, hints, GENERIC)
+
+    def _grow(self, like: Instance) -> None:
+        """Large dimensions, each alone and then all at once, for as long as the margin keeps shrinking."""
+        for grown in self._enlarged():
+            for family in ("identity", "ones") if like.values else ("",):
                 previous, allowance = inf, self._allowance(1.5)
-                hints = dict.fromkeys(like.values, family) if family else {}
-                for size in (3, *LARGE_SIZES) if self.claim.is_order else LARGE_SIZES[:1]:
-                    wish = [size - (len(grown) > 1) * (k % 2) if name in grown else 2 for k, name in enumerate(names)]
-                    dims = self.constructor.sizes.nearest(wish)
-                    trial = dims and self.spent < allowance and self._variant(like, hints, mood, dims)
-                    if not trial or not _is_closing(previous, trial.margin):
+                for size in (3, *LARGE_SIZES):
+                    dims = self._sized(grown, size, 2) if self.spent < allowance else None
+                    trial = dims and self._variant(like, dict.fromkeys(like.values, family), _PLAIN, dims)
+                    if not trial or trial.margin >= 0.9 * previous:
                         break
                     previous = trial.margin
-
-    def _large_styles(self) -> list[tuple[str, Mood]]:
-        if self.report.statistical:
-            return [("", SIMPLE), ("identity", SIMPLE._replace(scales=(1,)))]
-        return [("identity", SIMPLE._replace(scales=(1,))), ("ones", SIMPLE._replace(scales=(1,)))]
 
     def _climb(self) -> None:
         """From the instances that came closest to breaking an order, keeps each change that comes closer."""
@@ -166,8 +203,8 @@ class _Hunt:
         for best in starts:
             allowance = self._allowance(1 / len(starts))
             for _ in range(round(CLIMBS * self.effort / len(starts))):
-                trial = self._variant(best.instance, self._changed(best.instance), self.rng.choice((SPECIAL, UNEVEN)))
-                best = trial if trial and trial.margin < best.margin else best
+                moved = self._variant(best.instance, self._changed(best.instance), self.rng.choice((SPECIAL, UNEVEN)))
+                best = moved if moved and moved.margin < best.margin else best
                 if self.spent > allowance:
                     break
 
@@ -187,44 +224,54 @@ class _Hunt:
         turn = exact.identity(size) + general(draw, size, size) / self.rng.choice((8, 16, 64))
         return turn * value * turn.transpose() if value == value.transpose() else turn * value
 
-    def _aim(self) -> None:
-        """Moves a symbol to where a denominator vanishes, or where the sides of a strict relation meet."""
-        targets = [] if self.report.undefined else [determinant(part.args[0]) for part in self._inverses()]
-        targets += [determinant(self.claim.difference)] * (self.claim.sign == ">")
-        targets += [self.claim.difference] * (self.claim.sign == "!=")
+    def _targets(self) -> list[Expr]:
+        """Scalars, mostly, at whose zeros a term is undefined or a strict relation fails."""
+        inverses = (part for part in walk(self.claim.difference) if part.op == "inverse" and part.label is not None)
+        targets = [] if self.report.undefined else [determinant(part.args[0]) for part in inverses]
+        if self.claim.sign in (">", "!="):
+            targets.append(determinant(self.claim.difference) if self.claim.is_order else self.claim.difference)
+        return targets
+
+    def _aim_sizes(self, like: Instance) -> None:
+        """Solves for the dimensions, where a target or the claim is about them alone."""
+        goals = [Relation(target, "=", constant(0)) for target in self._targets()]
+        goals += [Relation(self.claim.right, ">", self.claim.left)] * self.claim.is_order
+        for goal in goals:
+            if all(part.op in _OF_SIZES for part in walk(goal.difference)) and _has_sum(goal.left, goal.right):
+                chooser = SizeChooser(self.givens.dims, [*self.constructor.sizes.relations, goal])
+                if dims := chooser.nearest([2] * len(self.givens.dims)):
+                    self._variant(like, {}, _PLAIN, dims)
+
+    def _aim_values(self) -> None:
+        """Scales one symbol so that a target vanishes."""
         small = [trial.instance for trial in self.held if all(map(_is_small, trial.instance.values.values()))]
         allowance = self._allowance(0.25)
-        for instance in sorted(small, key=lambda instance: sum(instance.dims.values()))[:4]:
-            for target in targets:
+        for instance in sorted(small[:8], key=lambda instance: sum(instance.dims.values()))[:4]:
+            for target in self._targets():
                 for variable in (variable for variable in instance.values if variable in target.free):
                     if self.spent > allowance:
                         return
                     for value in self._zeros(instance, target, variable):
                         self._variant(instance, {**instance.values, variable: value}, SIMPLE)
 
-    def _inverses(self) -> Iterator[Expr]:
-        return (part for part in walk(self.claim.difference) if part.op == "inverse" and part.label is not None)
-
     def _zeros(self, instance: Instance, target: Expr, variable: Expr) -> list[Matrix]:
         value, meter = instance.values[variable], Meter(MOST_STEPS)
-        step = value or exact.filled(*exact.shape(value), 1)
         evaluator = Evaluator(Context(instance.dims, meter), instance.values)
-        if (
-            max(instance.dims.values(), default=1) == 1
-            and degree(target, frozenset([variable])) == inf
-            and target.op == "determinant"
-        ):
-            target = target.args[0]
         try:
-            return zeros_on_line(evaluator, target, variable, value * 0, step)[:2]
+            return zeros_on_line(evaluator, target, variable, value * 0, value or exact.filled(*exact.shape(value), 1))[
+                :2
+            ]
         except NoValue:
             return []
         finally:
             self.spent += meter.spent
 
 
-def _is_closing(previous: float, margin: float) -> bool:
-    return margin < 0.8 * previous
+_OF_SIZES = ("size", "constant", "add", "negate", "multiply", "inverse", "power", "determinant")
+
+
+def _has_sum(left: Expr, right: Expr) -> bool:
+    return right is not constant(0) or any(part.op == "add" for part in walk(left))
 
 
 def _is_small(value: Matrix) -> bool:

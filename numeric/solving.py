@@ -11,19 +11,25 @@ from numeric import exact
 from numeric.errors import Undecided
 from numeric.evaluator import Evaluator
 from numeric.exact import Matrix, Number
-from numeric.expressions import Expr, degree
+from numeric.expressions import Expr, degree, inverse
 from numeric.problem import Relation
 
 MOST_UNKNOWNS = 100
 HIGHEST_DEGREE = 8
+_UNDOING: dict[str, Callable[[Expr], Expr]] = {
+    "negate": lambda target: -target,
+    "transpose": lambda target: target.T,
+    "inverse": inverse,
+    "root": lambda target: target @ target,
+}
 
 
 def isolated(expr: Expr, target: Expr, variable: Expr) -> Expr | None:
-    """The variable's value where `expr = target`, if it only takes moving terms across."""
+    """The variable's value where `expr = target`, if it only takes undoing one operation after another."""
     if expr is variable:
         return target
-    if expr.op in ("negate", "transpose"):
-        return isolated(expr.args[0], -target if expr.op == "negate" else target.T, variable)
+    if expr.op in _UNDOING:
+        return isolated(expr.args[0], _UNDOING[expr.op](target), variable)
     if expr.op == "add":
         for inside, outside in (expr.args, expr.args[::-1]):
             if variable not in outside.free:
@@ -98,7 +104,7 @@ def _interpolation(count: int) -> Matrix:
     return fmpq_mat([[node**k for k in range(count)] for node in range(1, count + 1)]).inv()
 
 
-def _along(evaluator: Evaluator, expr: Expr, variable: Expr, line: Callable[[int], Matrix]) -> fmpq_poly:
+def along(evaluator: Evaluator, expr: Expr, variable: Expr, line: Callable[[int], Matrix]) -> fmpq_poly:
     """The common factor of the entries, as polynomials in the position on the line. A guess if they are none."""
     count = int(min(degree(expr, frozenset([variable])), HIGHEST_DEGREE)) + 1
     values = exact.stack([evaluator.binding({variable: line(node)}).value(expr) for node in range(1, count + 1)])
@@ -111,14 +117,14 @@ def _along(evaluator: Evaluator, expr: Expr, variable: Expr, line: Callable[[int
 
 def zeros_on_line(evaluator: Evaluator, expr: Expr, variable: Expr, start: Matrix, step: Matrix) -> list[Matrix]:
     """Rational points on the line at which `expr` is likely to be zero."""
-    polynomial = _along(evaluator, expr, variable, lambda t: start + step * t)
+    polynomial = along(evaluator, expr, variable, lambda t: start + step * t)
     return [start + step * zero for zero, _ in polynomial.roots()] if polynomial.degree() > 0 else []
 
 
 def irrational_multiples(evaluator: Evaluator, expr: Expr, variable: Expr, value: Matrix) -> Iterator[Matrix]:
     """Balls that each hold a multiple of the value at which `expr` is certainly zero."""
     if degree(expr, frozenset([variable])) <= HIGHEST_DEGREE:
-        polynomial = _along(evaluator, expr, variable, lambda t: value * t)
+        polynomial = along(evaluator, expr, variable, lambda t: value * t)
         for zero, _ in polynomial.complex_roots() if polynomial.degree() > 1 else ():
             if zero.imag.is_zero() and not zero.real.is_exact():
                 yield arb_mat(value) * arb(zero.real)

@@ -8,12 +8,12 @@ from math import inf
 from random import Random
 from typing import Literal
 
-from numeric import exact, spectra
-from numeric.errors import Undecided, Undefined
+from numeric import exact
+from numeric.errors import NoValue, Undecided, Undefined
 from numeric.evaluator import Context, Evaluator
-from numeric.exact import Matrix, Number
+from numeric.exact import Matrix
 from numeric.expectation import Averager
-from numeric.expressions import BILINEAR, LINEAR, Expr, Meter
+from numeric.expressions import Expr, Meter
 from numeric.instances import Instance
 from numeric.laws import Point, draw_points
 from numeric.problem import Relation, holds
@@ -23,6 +23,7 @@ CONFIRMING_SAMPLES = 40_000
 CONFIRMING_WIDTH = 6.0
 ERROR_LEVEL = 1e-9
 POINTS = 3
+_UNTRUSTED = "Monte Carlo cannot decide where the variance may be infinite"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Trial:
     point: Point = field(default_factory=dict)
     sides: tuple[Matrix, ...] = ()
     statistical: bool = False
+    trusted: bool = True  # Whether the evidence, if statistical, could have broken the claim.
     margin: float = inf  # How far an order is from failing, relative to the size of its terms.
     label: Hashable = None  # Of the undefined part.
     cause: str = ""
@@ -44,8 +46,6 @@ def try_claim(claim: Relation, instance: Instance, meter: Meter) -> Trial:
     trial = _tried(claim, instance, averager, meter)
     if trial.result != "broken" or not trial.statistical:
         return trial
-    if not averager.trusted:
-        return Trial("undecided", instance, cause="Monte Carlo cannot decide where the variance may be infinite")
     for run in (1, 2):
         averager = Averager(instance.law, instance.seed + run, CONFIRMING_SAMPLES, CONFIRMING_WIDTH)
         trial = _tried(claim, instance, averager, meter)
@@ -64,9 +64,7 @@ def _tried(claim: Relation, instance: Instance, averager: Averager, meter: Meter
     except Undecided as error:
         return Trial("undecided", instance, cause=str(error))
     rng, trials = Random(instance.seed), []
-    for part in rng.sample(
-        parts * POINTS if len(parts) == 1 else parts, min(POINTS, len(parts) + 1, max(2, len(parts)))
-    ):
+    for part in rng.sample(parts, min(POINTS, len(parts))):
         simple, typical = draw_points(part, rng, rng.choice((1, 1, 1, 0, 20, 10**6)))
         trial = _at(claim, instance, evaluator, typical, averager)
         if trial.result in ("broken", "undefined"):
@@ -84,19 +82,35 @@ def _at(claim: Relation, instance: Instance, evaluator: Evaluator, point: Point,
     there = evaluator.binding(point) if point else evaluator
     try:
         sides = there.value(claim.left), there.value(claim.right)
-        trial = Trial("held", instance, point, sides, statistical=averager.estimates > 0)
+        trial = Trial("held", instance, point, sides, averager.estimates > 0, averager.trusted)
         verdict = holds(sides[0], claim.sign, sides[1])
+        if verdict is False and not trial.trusted:
+            raise Undecided(_UNTRUSTED)
         if verdict is False:
             return replace(trial, result="broken")
         if verdict is None and not trial.statistical and not _is_sharp(exact.subtract(*sides), sides):
             raise Undecided("rounding errors grow too large")
         return replace(trial, margin=_margin(claim, there)) if verdict and claim.is_order else trial
-    except Undefined as error:
-        if averager.estimates and not averager.trusted:
-            return Trial("undecided", instance, cause="Monte Carlo cannot decide where the variance may be infinite")
-        return Trial("undefined", instance, point, label=error.label, cause=error.cause)
-    except Undecided as error:
-        return Trial("undecided", instance, cause=str(error))
+    except NoValue as error:
+        gap = error if isinstance(error, Undefined) else _undefined_part(claim.difference, there)
+        if gap and not averager.estimates:
+            return Trial("undefined", instance, point, label=gap.label, cause=gap.cause)
+        return Trial("undecided", instance, statistical=averager.estimates > 0, cause=_UNTRUSTED if gap else str(error))
+
+
+def _undefined_part(expr: Expr, evaluator: Evaluator) -> Undefined | None:
+    """A part that is out of reach must not hide another that is certainly undefined."""
+    parts = [expr]
+    for part in parts:
+        parts.extend(arg for arg in part.args if not part.bound and arg not in evaluator.known and arg not in parts)
+        if part.label is not None and not part.bound and part.op != "require":
+            try:
+                evaluator.value(part)
+            except Undefined as error:
+                return error
+            except Undecided:
+                continue
+    return None
 
 
 def _is_sharp(difference: Matrix, sides: tuple[Matrix, Matrix]) -> bool:
@@ -105,20 +119,12 @@ def _is_sharp(difference: Matrix, sides: tuple[Matrix, Matrix]) -> bool:
 
 def _margin(claim: Relation, evaluator: Evaluator) -> float:
     """About the smallest eigenvalue of the difference that is not zero, over the size of the terms."""
-    difference = exact.centre_and_radius(evaluator.value(claim.difference))[0]
-    if not difference or difference.nrows() > spectra.LARGEST_IRRATIONAL:
+    left, right = evaluator.value(claim.left), evaluator.value(claim.right)
+    difference = exact.centre_and_radius(exact.subtract(left, right))[0]
+    coefficients = [c for c in (-difference).charpoly().coeffs() if c] if difference.nrows() <= 12 else []
+    if len(coefficients) < 2:
         return inf
-    lowest, following = (
-        [c for c in (-difference).charpoly().coeffs() if c][:2] if difference.nrows() > 1 else (difference[0, 0], 1)
-    )
-    sizes = [exact.magnitude(evaluator.value(side)) for side in (claim.left, claim.right)]
-    size = sum(sizes) if all(sizes) else _size(claim.difference, evaluator, 6)
+    lowest, following = coefficients[:2]
+    sizes = [exact.magnitude(left), exact.magnitude(right)]
+    size = sum(sizes) if all(sizes) else evaluator.bulk(claim.difference)
     return float(min(abs(lowest / following) / size, 10**6)) if size else inf
-
-
-def _size(expr: Expr, evaluator: Evaluator, depth: int) -> Number:
-    """How large the value would be if nothing in it cancelled."""
-    if depth and not expr.bound and expr.op in LINEAR | BILINEAR:
-        sizes = [_size(arg, evaluator, depth - 1) for arg in expr.args]
-        return sizes[0] * sizes[1] if expr.op in BILINEAR else sum(sizes)
-    return exact.magnitude(evaluator.value(expr))

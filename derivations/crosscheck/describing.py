@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from flint import arb
 
 from derivations.crosscheck.finding import Instance, Value
+from derivations.terms import Statement, Term, unfold
 from numeric import exact
 from numeric.exact import Matrix, Number
 from numeric.expressions import ONE, Expr
@@ -43,6 +44,11 @@ def _rounded(matrix: Matrix, digits: int) -> list[str]:
     return [number_text(arb(entry), digits - 1) for entry in matrix.entries()]
 
 
+def as_written(label: object, statement: Statement) -> str:
+    """The LaTeX of an unfolded term, with the names that the statement has in it."""
+    return str(next((node for node in statement.nodes() if isinstance(node, Term) and unfold(node) is label), label))
+
+
 def _is_scalar(variable: Expr) -> bool:
     return variable.data.rows == variable.data.cols == ONE
 
@@ -71,7 +77,8 @@ def _mixture_text(mixture: Mixture) -> str:
     subject = _tuple_text([variable.data.name for variable in variables])
     if len(mixture) == 1:
         return f"{subject} is {_part_text(mixture[0], variables)}"
-    cases = [f"{_part_text(part, variables)} with probability {part.probability}" for part in mixture]
+    share = "probability" if all(part.probability > 0 for part in mixture) else "weight in the density"
+    cases = [f"{_part_text(part, variables)} with {share} {part.probability}" for part in mixture]
     if len(cases) > MOST_PARTS_SHOWN:
         cases[MOST_PARTS_SHOWN - 1 :] = [f"or takes one of {len(cases) - MOST_PARTS_SHOWN + 1} other forms"]
     return f"{subject} is " + "; ".join(cases)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from derivations.crosscheck.describing import instance_of, laws_of, sides_of
-from derivations.crosscheck.finding import Counterexample, Finding, Gap
+from derivations.crosscheck.describing import as_written, instance_of, laws_of, sides_of
+from derivations.crosscheck.finding import Counterexample, Evidence, Finding, Gap, Outcome
 from derivations.crosscheck.translation import problem_of
-from derivations.terms import Statement, Term, Variable, unfold
+from derivations.terms import Statement, Variable
 from numeric.problem import Givens
 from numeric.search import search
 from numeric.trials import ERROR_LEVEL, Trial
@@ -23,14 +23,14 @@ def examine(statement: Statement, *, seed: int = 0, effort: float = 1.0, shrink:
         return Finding("broken", report.held + 1, counterexample, evidence=counterexample.evidence, givens_met=True)
     gap = _gap(statement, givens, report.undefined) if report.undefined else None
     if report.held:
-        evidence = "statistical" if report.statistical else "exact"
+        evidence: Evidence = "statistical" if report.statistical else "exact"
         return Finding("held", report.held, gap=gap, evidence=evidence, givens_met=True)
     if report.undecided:
         reason = report.undecided.most_common(1)[0][0]
         return Finding("no instance", gap=gap, givens_met=True, reason=reason)
     if gap:
         reason = f"each of the {report.times_undefined} instances of the givens that were found leaves a term undefined"
-        outcome = "never defined" if report.times_undefined >= LEAST_FOR_NEVER else "no instance"
+        outcome: Outcome = "never defined" if report.times_undefined >= LEAST_FOR_NEVER else "no instance"
         return Finding(outcome, gap=gap, givens_met=True, reason=reason)
     return Finding("no instance", reason="no instance of the givens was found")
 
@@ -50,6 +50,6 @@ def _counterexample(statement: Statement, givens: Givens, trial: Trial) -> Count
 
 
 def _gap(statement: Statement, givens: Givens, trial: Trial) -> Gap:
-    written = (node for node in statement.nodes() if isinstance(node, Term) and unfold(node) is trial.label)
-    term = next(written, trial.label)
-    return Gap(instance_of(trial, _names(statement)), str(term), trial.cause, laws_of(trial, givens))
+    return Gap(
+        instance_of(trial, _names(statement)), as_written(trial.label, statement), trial.cause, laws_of(trial, givens)
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations
+from math import inf
 from operator import add, matmul
 from typing import Any
 
@@ -73,7 +74,10 @@ def _operator_norm(t: Translator, term: terms.OperatorNorm) -> Expr:
 
 def _covariance(t: Translator, term: terms.CrossCovariance) -> Expr:
     left, right = t(term.left), t(term.right)
-    return t.mean((left - t.mean(left, term)) @ (right - t.mean(right, term)).T, term)
+    left_mean, right_mean = t.mean(left, term), t.mean(right, term)
+    if ex.degree(left @ right.T, frozenset(map(t, t.random))) == inf:  # Monte Carlo is then not nested.
+        return t.mean(left @ right.T, term) - left_mean @ right_mean.T
+    return t.mean((left - left_mean) @ (right - right_mean).T, term)
 
 
 def _quotient(t: Translator, term: terms.Quotient) -> Expr:
@@ -121,8 +125,7 @@ TERMS: dict[type, Callable[[Translator, Any], Expr]] = {
 def problem_of(statement: terms.Statement) -> tuple[Givens, Relation]:
     formulas, claim = statement.meaning
     t = Translator(statement.random)
-    laws = {formula.symbol: formula for formula in formulas if isinstance(formula, terms.Law)}
-    random = tuple(random_symbol(t, symbol, laws.get(symbol)) for symbol in statement.random)
+    random = tuple(random_symbol(t, symbol, formulas) for symbol in statement.random)
     relations = [relation for formula in formulas for relation in relations_of(t, formula)]
     relations += [relation for entry in random for relation in _valid_law(entry)]
     relations += [_at_least(one, terms.ONE) for one in statement.sizes if not one.is_always_positive]
@@ -130,14 +133,15 @@ def problem_of(statement: terms.Statement) -> tuple[Givens, Relation]:
     translated = t.relation(claim)
     free = frozenset().union(translated.free, *(r.free for r in relations), *(entry.mean.free for entry in random))
     symbols = sorted(free.difference(entry.symbol for entry in random), key=lambda symbol: symbol.data.name)
-    independent = frozenset(frozenset(map(t, pair)) for pair in _independent_pairs(statement))
+    independent = _independence_to_try(t, statement)
     givens = Givens(tuple(sorted(statement.dims)), tuple(symbols), tuple(dict.fromkeys(relations)), random, independent)
     return givens, translated
 
 
-def random_symbol(t: Translator, variable: Variable, law: terms.Law | None) -> RandomSymbol:
+def random_symbol(t: Translator, variable: Variable, formulas: Sequence[terms.Formula]) -> RandomSymbol:
     """A symbol that is random but has no law gets a mean and a covariance that are free."""
     symbol, rows, cols = t(variable), size(variable.rows), size(variable.cols)
+    law = next((law for law in formulas if isinstance(law, terms.Law) and law.symbol is variable), None)
     if law is None:
         mean = ex.symbol(f"mean of {variable.name}", rows, cols, symbol)
         covariance = ex.symbol(f"covariance of {variable.name}", rows, rows, symbol)
@@ -147,7 +151,10 @@ def random_symbol(t: Translator, variable: Variable, law: terms.Law | None) -> R
 
 
 def relations_of(t: Translator, formula: terms.Formula) -> Iterator[Relation]:
-    if isinstance(formula, terms.DiagonalNames):
+    """What a given asks of the values. The symmetry that an order implies is spelled out, to be solved for."""
+    if isinstance(formula, terms.Law):
+        yield from _valid_law(random_symbol(t, formula.symbol, [formula]))
+    elif isinstance(formula, terms.DiagonalNames):
         yield Relation(t(formula.whole), "=", ex.diagonal_part(t(formula.whole)))
     elif isinstance(formula, terms.Relation):
         relation = t.relation(formula)
@@ -182,10 +189,15 @@ def _size_bounds(formula: terms.Formula) -> Iterator[Relation]:
                 yield from (_at_least(one, other.size) for one in inner if one != other.size)
 
 
-def _independent_pairs(statement: terms.Statement) -> list[tuple[Variable, Variable]]:
+def independent_pairs(t: Translator, statement: terms.Statement) -> frozenset[frozenset[Expr]]:
+    pairs = combinations(statement.random, 2)
+    return frozenset(frozenset(map(t, pair)) for pair in pairs if statement.are_independent(pair))
+
+
+def _independence_to_try(t: Translator, statement: terms.Statement) -> frozenset[frozenset[Expr]]:
     """An expectation over some symbols alone has one clear meaning only if the others are independent of them."""
     formulas, claim = statement.meaning
     means = (node for formula in (*formulas, claim) for node in formula.walk() if isinstance(node, terms.Mean))
     if any(statement.random_in(mean) for mean in means if mean.over):
-        return list(combinations(statement.random, 2))
-    return [(formula.left, formula.right) for formula in formulas if isinstance(formula, terms.Independence)]
+        return frozenset(map(frozenset, combinations(map(t, statement.random), 2)))
+    return independent_pairs(t, statement)

@@ -1,0 +1,186 @@
+"""The value of a term on the user's own numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from derivations import terms
+from derivations.crosscheck.describing import as_written
+from derivations.crosscheck.translation import Translator, independent_pairs, random_symbol, relations_of
+from derivations.terms import Dim, Formula, Named, Node, Statement, Term, TermError, Variable
+from numeric.arrays import evaluator_on, holds_roughly
+from numeric.errors import NoValue, Undefined
+from numeric.evaluator import Evaluator
+from numeric.expressions import Expr, walk
+from numeric.floats import Array
+from numeric.moments import by_moments
+from numeric.problem import Givens, Relation
+
+
+class EvaluationError(TermError):
+    """The values don't fit the term or its givens. The message names the cause and a remedy."""
+
+
+def evaluate(term: Term, values: Mapping[Any, Any], given: Iterable[Formula] = ()) -> Any:
+    """A float for a scalar, a flat array for a column, and else a matrix.
+
+    `values` maps symbols, defined names and dimensions, or their LaTeX names, to numbers and arrays. The value of a
+    random symbol or of a defined name stands for it outside expectations only. Each given is checked whose symbols
+    all have values.
+    """
+    by_name = {_name_of(key): value for key, value in values.items()}
+    job = _compiled(term, tuple(given), frozenset(by_name))
+    arrays = {variable: _array(variable, name, by_name[name]) for name, variable in job.supplied.items()}
+    dims = _dimensions(job, arrays, by_name)
+    evaluator = evaluator_on({job.translator(variable): array for variable, array in arrays.items()}, dims, job.givens)
+    with np.errstate(all="ignore"):
+        for formula, relation in job.checks:
+            _check(formula, relation, evaluator)
+        result = _value(job, evaluator)
+    if term.shape.is_scalar:
+        return result.item()
+    return np.array(result[:, 0] if term.shape.cols == terms.ONE else result)
+
+
+class _Job(NamedTuple):
+    statement: Statement
+    translator: Translator
+    givens: Givens
+    expr: Expr
+    supplied: dict[str, Variable]
+    checks: list[tuple[Formula, Relation]]
+
+
+def _name_of(key: object) -> str:
+    if isinstance(key, Variable | Named | Dim):
+        return key.name
+    if not isinstance(key, str):
+        raise EvaluationError(f"Only a symbol, a defined name or a dimension can be given a value, not {key}.")
+    return key
+
+
+@lru_cache(maxsize=64)
+def _compiled(term: Term, given: tuple[Formula, ...], names: frozenset[str]) -> _Job:
+    written = Statement(given, terms.Relation(term, "=", term))
+    kept = {node for formula in (*written.meaning[0], written.meaning[1]) for node in formula.walk()}
+    symbols = [node for node in written.nodes() if isinstance(node, Variable | Named) and node.name in names]
+    # A name that would be unfolded away becomes a symbol of its own.
+    stand_ins: dict[Node, Variable] = {
+        node: Variable(rf"\text{{the given }} {node.name}", *node.shape.sizes) for node in symbols if node not in kept
+    }
+    observed = _outside_moments(term, stand_ins)
+    statement = Statement(given, terms.Relation(observed, "=", observed))
+    formulas, claim = statement.meaning
+    t = Translator(statement.random)
+    random = tuple(random_symbol(t, symbol, formulas) for symbol in statement.random)
+    givens = Givens(random=random, independent=independent_pairs(t, statement))
+
+    def plain(expr: Expr) -> Expr:
+        return by_moments(expr, givens, lambda one, other: None)
+
+    supplied = {node.name: stand_ins.get(node, node) for node in symbols}
+    known = frozenset(map(t, supplied.values()))
+    checks = [(formula, relation.map(plain)) for formula in formulas for relation in relations_of(t, formula)]
+    checks = [(formula, relation) for formula, relation in checks if relation.free <= known and _has_no_mean(relation)]
+    return _Job(statement, t, givens, plain(t(claim.left)), supplied, checks)
+
+
+def _has_no_mean(relation: Relation) -> bool:
+    return all(part.op != "mean" for part in walk(relation.difference))
+
+
+def _outside_moments(term: Term, stand_ins: Mapping[Node, Variable]) -> Term:
+    @cache
+    def visit(node: Node) -> Node:
+        if isinstance(node, terms.Mean | terms.CovarianceOf | terms.CrossCovariance):
+            return node
+        return stand_ins[node] if node in stand_ins else node.map(visit)
+
+    return visit(term)
+
+
+def _array(variable: Variable, name: str, value: Any) -> Array:
+    if np.ma.is_masked(value):
+        raise EvaluationError(f"The value of {name} has masked entries. Drop or fill them.")
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind in "cSUMm":
+            raise TypeError
+        array = array.astype(float)
+    except (TypeError, ValueError):
+        raise EvaluationError(f"The value of {name} must be a real number, or an array of them.") from None
+    if not np.isfinite(array).all():
+        raise EvaluationError(f"The value of {name} holds NaN or infinity. Drop or fill the missing entries.")
+    if array.ndim < 2 and (array.size == 1 or variable.cols == terms.ONE):
+        array = array.reshape(-1, 1)
+    elif array.ndim == 1 and variable.rows == terms.ONE:
+        array = array[None, :]
+    if array.ndim != 2 or not array.size:
+        raise EvaluationError(f"{name} is {variable.shape}, but its value has the shape {np.shape(value)}.")
+    return array
+
+
+def _dimensions(job: _Job, arrays: Mapping[Variable, Array], by_name: Mapping[str, Any]) -> dict[str, int]:
+    dims = {name: by_name[name] for name in job.statement.dims if name in by_name}
+    for name, value in dims.items():
+        if not isinstance(value, Integral) or int(value) < 1:
+            raise EvaluationError(f"The dimension {name} must be a whole number, at least 1, but is {value!r}.")
+    dims = {name: int(value) for name, value in dims.items()}
+    sides = [
+        (name, size, length)
+        for name, variable in job.supplied.items()
+        for size, length in zip(variable.shape.sizes, arrays[variable].shape, strict=True)
+    ]
+    for _, size, length in sides * len(job.statement.dims):
+        unknown = [(name, count) for name, count in size.dims if name not in dims]
+        if len(unknown) == 1:
+            ((name, count),) = unknown
+            dims[name] = max(1, (length - size.value({**dims, name: 0})) // count)
+    for name, size, length in sides:
+        if all(dim in dims for dim, _ in size.dims) and size.value(dims) != length:
+            rows, cols = arrays[job.supplied[name]].shape
+            where = "".join(f", with {dim} = {dims[dim]}" for dim, _ in size.dims)
+            raise EvaluationError(f"{name} is {job.supplied[name].shape}{where}, but its value is {rows} by {cols}.")
+    return _Dimensions(dims)
+
+
+class _Dimensions(dict[str, int]):
+    def __missing__(self, name: str) -> int:
+        raise _NoDimension(f"No array gives the dimension {name}. Add it to the values.")
+
+
+class _NoDimension(EvaluationError):
+    pass
+
+
+def _check(formula: Formula, relation: Relation, evaluator: Evaluator) -> None:
+    try:
+        if holds_roughly(relation, evaluator):
+            return
+    except _NoDimension:
+        return
+    except NoValue:
+        raise EvaluationError(f"The values leave a term of the given {formula} undefined.") from None
+    left, right = evaluator.value(relation.left), evaluator.value(relation.right)
+    low, high = sorted((left.flat[0], right.flat[0]))
+    sides = f" One side comes to {low:.6g}, and the other to {high:.6g}." if left.size == 1 else ""
+    raise EvaluationError(f"The values do not meet the given {formula}.{sides}")
+
+
+def _value(job: _Job, evaluator: Evaluator) -> Array:
+    if missing := sorted(symbol.data.name for symbol in job.expr.free.difference(evaluator.known)):
+        raise EvaluationError(f"There is no value for {', '.join(missing)}. Add it to the values.")
+    try:
+        result = evaluator.value(job.expr)
+    except Undefined as error:
+        raise EvaluationError(f"On these values, {as_written(error.label, job.statement)} {error.cause}.") from None
+    except NoValue as error:
+        raise EvaluationError(f"The term cannot be evaluated: {error}.") from None
+    if not np.isfinite(result).all():
+        raise EvaluationError("The value is too large for floating point. Rescale the data.")
+    return result
