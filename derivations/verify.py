@@ -160,7 +160,8 @@ def _verdict(attempt: Attempt | None, finding: Finding | None) -> tuple[Verdict,
     no_proof = (attempt.reason or "No proof was found.") if attempt else ""
     if outcome == "held":
         return "tested", no_proof
-    return "unknown", f"{no_proof} {finding.reason if finding else ''}".strip()
+    no_trial = f"No instance was tried: {finding.reason}." if finding else ""
+    return "unknown", f"{no_proof} {no_trial}".strip()
 
 
 def _cross_check(statement: Statement, options: Options) -> Hearing[Finding]:

@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from itertools import takewhile
+from operator import eq
+from typing import Any, NamedTuple
 
 from derivations.repair import slips
 from derivations.terms import (
     Applied,
+    Binder,
+    ColumnOf,
     Definition,
+    DiagonalEntry,
+    Entry,
+    Mean,
     Named,
     NamedFunction,
     Negative,
     Node,
     Plus,
     Relation,
+    RowOf,
     Statement,
+    SumOver,
     Term,
     TermError,
     Times,
+    UnitVector,
     unfold,
 )
 
@@ -32,8 +41,7 @@ _REVERSED = {**_RISING, **{falling: rising for rising, falling in _RISING.items(
 Undo = Callable[[Term, Node], Iterator[Term]]
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """If the slip is in a definition, `claim` has the corrected `definition` written out in it."""
 
     claim: Relation
@@ -50,21 +58,53 @@ def edits(statement: Statement) -> Iterator[Edit]:
         yield Edit(Relation(claim.left, _REVERSED[claim.sign], claim.right), "the other way round")
     defined = [node for node in claim.walk() if isinstance(node, Named | NamedFunction)][::-1]
     for why, undo in slips.kinds(statement):
-        yield from (Edit(edited, why) for edited in _inside(claim, undo))
+        yield from (Edit(edited, why) for edited in _by_extent(claim, undo))
         for name in defined:
-            for corrected in _inside(name, undo):
+            for corrected in _by_extent(name, undo):
                 with suppress(TermError):
                     yield Edit(_written_out(claim, name, corrected), why, Definition(corrected))
+    for why, undo in slips.REPEATED:
+        for once in _inside(claim, undo):
+            yield from (Edit(twice, f"{why}, in two places") for twice in _inside(once, undo))
     if claim.sign == "=" and claim.left.shape.rows == claim.left.shape.cols:
         yield Edit(claim.left <= claim.right, "only a bound")
         yield Edit(claim.left >= claim.right, "only a bound")
 
 
+def _by_extent(node: Relation | Named | NamedFunction, undo: Undo) -> list[Any]:
+    """The edits of one kind, those that touch the least text first."""
+
+    def text(formula: Relation | Named | NamedFunction) -> str:
+        return str(formula if isinstance(formula, Relation) else formula.body)
+
+    def extent(new: str) -> int:
+        return max(len(old), len(new)) - _shared(old, new) - _shared(old[::-1], new[::-1])
+
+    old = text(node)
+    return sorted(_inside(node, undo), key=lambda edited: extent(text(edited)))
+
+
+def _shared(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _operands(parent: Node) -> list[tuple[int, Term]]:
+    """The children that stand for values, by their places: no bound symbol, index or parameter."""
+    places = list(enumerate(parent.args))
+    if isinstance(parent, NamedFunction):
+        return places[-1:]
+    if isinstance(parent, Binder | SumOver):
+        return places[1:2]
+    if isinstance(parent, Mean | Entry):
+        return places[:1]
+    if isinstance(parent, ColumnOf | RowOf | DiagonalEntry | UnitVector):
+        return []
+    return [(place, child) for place, child in places if isinstance(child, Term)]
+
+
 def _inside(parent: Node, undo: Undo) -> Iterator[Any]:
     """The parent with one occurrence of one term below it changed. Names stay folded, and the right comes first."""
-    for place, child in reversed(list(enumerate(parent.args))):
-        if not isinstance(child, Term) or (isinstance(parent, NamedFunction) and child is not parent.body):
-            continue
+    for place, child in reversed(_operands(parent)):
         deeper = () if isinstance(child, Named) else _inside(child, undo)
         for changed in (*_attempted(undo(child, parent)), *deeper):
             with suppress(TermError):

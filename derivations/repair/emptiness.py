@@ -66,6 +66,8 @@ def _product(term: Term) -> tuple[Fraction, list[Term]]:
     if (number := as_fraction(term)) is not None:
         return number, []
     match term:
+        case Plus() if not _outline(term):
+            return Fraction(0), []
         case IdentityMatrix():
             return Fraction(1), []
         case Transposed(Transposed(operand)):

@@ -24,10 +24,12 @@ from derivations.terms import (
     Quotient,
     RankOf,
     Relation,
+    Size,
     SmallestEigenvalue,
     Statement,
     Term,
     TermError,
+    Times,
     TwoMoments,
     Variable,
     WeightedNorm,
@@ -59,7 +61,7 @@ def usual_hypotheses(statement: Statement) -> list[Hypothesis]:
     return _admissible(
         statement,
         [
-            *(hypothesis for symbol in symbols for hypothesis in _regular(symbol)),
+            *(hypothesis for symbol in symbols for hypothesis in _regular(symbol, statement)),
             *_on_laws(statement),
             *(hypothesis for symbol in symbols for hypothesis in _signed(symbol)),
             *_on_dimensions(statement),
@@ -125,13 +127,30 @@ def _positive(term: Term) -> Hypothesis:
     return Hypothesis(term > ZERO, "positive" if term.shape.is_scalar else "positive definite")
 
 
-def _regular(symbol: Variable) -> Iterator[Hypothesis]:
+def _regular(symbol: Variable, statement: Statement) -> Iterator[Hypothesis]:
     if _is_square(symbol):
         yield _symmetric(symbol)
     elif ONE not in symbol.shape:
-        yield Hypothesis(Relation(RankOf(symbol), "=", size_term(symbol.cols)), "full column rank")
-        yield Hypothesis(Relation(RankOf(symbol), "=", size_term(symbol.rows)), "full row rank")
+        # Both kinds of full rank make the matrix square, and so many a claim trivial.
+        if not _needs_rank(symbol, symbol.rows, statement):
+            yield Hypothesis(_has_rank(symbol, symbol.cols), "full column rank")
+        if not _needs_rank(symbol, symbol.cols, statement):
+            yield Hypothesis(_has_rank(symbol, symbol.rows), "full row rank")
     yield _nonsingular(symbol)
+
+
+def _has_rank(symbol: Variable, size: Size) -> Relation:
+    return Relation(RankOf(symbol), "=", size_term(size))
+
+
+def _needs_rank(symbol: Variable, size: Size, statement: Statement) -> bool:
+    """Whether that rank is given, or the claim inverts a product of that size with the symbol at one end."""
+    for node in statement.meaning[1].walk():
+        match node:
+            case Power(Times(factors), Fraction() as exponent) if exponent < 0 and node.shape.rows == size:
+                if factors[-1] in (symbol, symbol.T):
+                    return True
+    return _has_rank(symbol, size) in statement.givens
 
 
 def _signed(symbol: Variable) -> Iterator[Hypothesis]:

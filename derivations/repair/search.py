@@ -14,12 +14,23 @@ from derivations.repair.emptiness import is_vacuous
 from derivations.repair.hypotheses import Hypothesis, definedness, structural_hypotheses, usual_hypotheses
 from derivations.repair.respelling import respellings
 from derivations.results import Result, Suggestion
-from derivations.terms import Formula, Named, ShapeError, Statement, TermError, Variable
+from derivations.terms import (
+    LOEWNER_ORDERS,
+    Constant,
+    Formula,
+    Named,
+    ShapeError,
+    Statement,
+    TermError,
+    Variable,
+    Zeros,
+)
 from derivations.verify import Options, hear, verify
 
 _SECONDS = 10.0
-_MOST_SCREENED = 250
-_MOST_READ = 300
+_MOST_SCREENED = 350
+_MOST_READ = 200
+_MOST_CULPRITS = 3
 _MOST_PROOFS = 3
 _EFFORT_TO_SCREEN = 0.05
 _EFFORT_TO_PROVE = 0.5
@@ -52,7 +63,11 @@ def _search(result: Result, options: Options, found: list[Suggestion]) -> None:
 
 
 def _first_proved(candidates: Iterable[Candidate], options: Options) -> list[Suggestion]:
-    survivors = (pair for pair in islice(candidates, _MOST_SCREENED) if _survives(pair[0], options))
+    survivors = (
+        (statement, suggestion)
+        for statement, suggestion in islice(candidates, _MOST_SCREENED)
+        if _survives(statement, options) and not (suggestion.kind == "claim" and _holds_by_signs(statement, options))
+    )
     proved = (suggestion for statement, suggestion in islice(survivors, _MOST_PROOFS) if _is_proved(statement, options))
     return list(islice(proved, 1))
 
@@ -72,12 +87,20 @@ def _is_proved(statement: Statement, options: Options) -> bool:
 
 def _edited(statement: Statement) -> Iterator[Candidate]:
     seen = {statement.claim}
-    for edit in edits(statement):
-        if edit.claim not in seen and not is_vacuous(edit.claim):
-            seen.add(edit.claim)
-            suggestion = Suggestion("claim", str(edit.claim), edit.why, definition=str(edit.definition or ""))
+    for claim, why, definition in edits(statement):
+        if claim not in seen and not is_vacuous(claim):
+            seen.add(claim)
+            suggestion = Suggestion("claim", str(claim), why, definition="" if definition is None else str(definition))
             with suppress(TermError):
-                yield Statement(statement.givens, edit.claim), suggestion
+                yield Statement(statement.givens, claim), suggestion
+
+
+def _holds_by_signs(statement: Statement, options: Options) -> bool:
+    """Whether an inequality only sets a nonnegative side against a nonpositive one, which repairs nothing."""
+    greater, lesser = statement.claim.descending
+    if not statement.claim.is_order or any(side in (Constant(0), Zeros(*side.shape)) for side in (greater, lesser)):
+        return False
+    return all(_survives(Statement(statement.givens, sign), options) for sign in (lesser <= 0, greater >= 0))
 
 
 def _assuming(statement: Statement, hypotheses: list[Hypothesis]) -> Iterator[Candidate]:
@@ -103,27 +126,35 @@ def _all_defined(statement: Statement, options: Options) -> list[Suggestion]:
 
 
 def _respelled(givens: list[str], claim: str) -> Iterator[Candidate]:
-    """Edits the formula in which the shapes disagree: the claim, or else one of the givens."""
+    """Edits the formula in which the shapes disagree. If that is the claim, a definition may still be to blame."""
     try:
         read_statements(givens, claim)
         return
     except ShapeError as error:
-        culprit = error.formula if error.formula in givens else claim
+        culprits = [error.formula] if error.formula in givens else [claim, *(g for g in givens[::-1] if ":=" in g)]
     except TermError:
         return
-    names = _names([given for given in givens if given != culprit])
     seen: set[Statement] = set()
-    for text, why in islice(respellings(culprit, names), _MOST_READ):
-        with suppress(TermError):
-            in_claim = culprit == claim
-            edited = [text if given == culprit else given for given in givens]
-            statement, *others = read_statements(edited, text if in_claim else claim)
-            if not (others or statement in seen or is_vacuous(statement.claim)):
+    for culprit in culprits[:_MOST_CULPRITS]:
+        names = _names([given for given in givens if given != culprit])
+        for text, why in islice(respellings(culprit, names), _MOST_READ):
+            *edited_givens, edited_claim = (text if formula == culprit else formula for formula in (*givens, claim))
+            statement = _read(edited_givens, edited_claim)
+            if statement and statement not in seen:
                 seen.add(statement)
-                if in_claim:
+                if culprit == claim:
                     yield statement, Suggestion("claim", str(statement.claim), why)
                 else:
                     yield statement, Suggestion("given", " ".join(text.split()), why, culprit)
+
+
+def _read(givens: list[str], claim: str) -> Statement | None:
+    try:
+        statement, *others = read_statements(givens, claim)
+    except TermError:
+        return None
+    shrunk_to_scalars = statement.claim.sign in LOEWNER_ORDERS and statement.claim.left.shape.is_scalar
+    return None if others or shrunk_to_scalars or is_vacuous(statement.claim) else statement
 
 
 def _names(givens: list[str]) -> list[str]:

@@ -149,6 +149,9 @@ def _order(term: Term, parent: Node) -> Iterator[Term]:
 def _inverse(term: Term, parent: Node) -> Iterator[Term]:
     if isinstance(term, Power) and term.exponent == -1:
         yield term.base
+    elif isinstance(term, Transposed) and _is_square(term) and not isinstance(term.operand, Power):
+        yield term.operand**-1
+        yield term**-1
     elif isinstance(term, Quotient) and not _is_plain(term) and term.shape.is_scalar:
         yield term.denominator if term.numerator is Constant(1) else term.denominator / term.numerator
     elif _is_square(term) and not (_is_plain(term) or isinstance(term, Power | Negative) or isinstance(parent, Power)):
@@ -239,3 +242,7 @@ def _product(factors: tuple[Term, ...]) -> Term:
 def _if_well_shaped(factors: tuple[Term, ...]) -> Iterator[Term]:
     with suppress(ShapeError):
         yield _product(factors)
+
+
+# The slips that tend to come in pairs, as when an inverse sits in the wrong place.
+REPEATED = [("a sign", _sign), ("a square", _square), ("a transpose", _transpose), ("an inverse", _inverse)]
