@@ -10,7 +10,7 @@ from matplotlib.figure import Figure as Canvas
 from derivations.report.outline import Figure
 from derivations.report.plots import Plot, plots
 
-_STYLE = {"font.family": "serif", "mathtext.fontset": "cm", "pdf.fonttype": 42, "svg.hashsalt": "derivations"}
+_STYLE = {"font.family": "serif", "mathtext.fontset": "cm", "svg.hashsalt": "derivations"}
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 

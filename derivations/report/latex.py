@@ -43,7 +43,7 @@ def document(outline: Outline, figures: Sequence[Figure] = (), *, for_pdf: bool 
         rf"{{\raggedright {escaped(outline.summary)}\par}}",
     ]
     if len(outline.sections) > 1 and outline.lemmas:
-        parts.append(r"\tableofcontents")
+        parts.append(r"\tableofcontents\clearpage")
     for section in outline.sections:
         parts.append(rf"\section{{{escaped(section.title)}}}")
         parts.extend(_step(step) + _KEEP_TOGETHER for step in section.steps)

@@ -45,6 +45,7 @@ class Plot:
     marks: Sequence[tuple[str, float, float]] = ()
 
 
+@cache
 def plots() -> list[Plot]:
     return [_training_and_test(), _ridge_risk(), _degrees_of_freedom(), _james_stein()]
 
@@ -101,7 +102,7 @@ def _training_and_test() -> Plot:
         "training-and-test",
         fixed_design.ols_training_error_is_biased_down.name,
         "Each parameter lowers the training error of least squares by as much as it raises the test error "
-        f"(n = 40, σ = 1). Each point averages {_DRAWS} simulated data sets.",
+        f"(40 observations, unit noise). Each point averages {_DRAWS} simulated data sets.",
         ("number of parameters $d$", "mean squared error"),
         [
             _curve("test error", test.claim, settings, _white_noise(_NOISE, r"\eta")),
@@ -118,8 +119,9 @@ def _ridge_risk() -> Plot:
     return Plot(
         "ridge-risk",
         sharp.name,
-        "The excess risk of ridge regression is its squared bias plus its variance (n = 50, d = 20, σ = 1). "
-        f"The oracle penalty minimises the bound, not the risk. Each point averages {_DRAWS} simulated data sets.",
+        "The excess risk of ridge regression is its squared bias plus its variance (50 observations, 20 parameters, "
+        "unit noise). The oracle penalty, at the dotted line, minimises the bound and not the risk. "
+        f"Each point averages {_DRAWS} simulated data sets.",
         (r"penalty $\lambda$", "excess risk"),
         [
             _curve("excess risk", ridge.ridge_excess_risk.claim, settings, _white_noise(_NOISE)),
@@ -142,8 +144,8 @@ def _degrees_of_freedom() -> Plot:
     return Plot(
         "degrees-of-freedom",
         ridge.degrees_of_freedom_falls.name,
-        "The degrees of freedom of ridge regression fall from d as the penalty grows (n = 50, d = 20). "
-        f"Each point is the variance over {_DRAWS} simulated data sets, in units of σ²/n.",
+        "The degrees of freedom of ridge regression fall from d as the penalty grows (50 observations, "
+        f"20 parameters). Each point is the variance over {_DRAWS} simulated data sets, in units of σ²/n.",
         (r"penalty $\lambda$", "degrees of freedom"),
         [
             _curve("degrees of freedom", in_units_of_noise, settings, _white_noise(_NOISE)),
@@ -169,7 +171,7 @@ def _james_stein() -> Plot:
         "james-stein",
         james_stein.james_stein_beats_mle.name,
         "James–Stein beats maximum likelihood at every mean, and comes close to the oracle, which knows the mean's "
-        f"length (n = 10, σ = 1). Each point averages {_DRAWS} simulated data sets.",
+        f"length (10 dimensions, unit noise). Each point averages {_DRAWS} simulated data sets.",
         (r"length of the mean $\|\mu\|$", "risk"),
         [
             Curve("James–Stein", lengths, curve, sampled, points),
