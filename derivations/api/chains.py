@@ -55,3 +55,10 @@ def overall_sign(relations: Sequence[t.Relation]) -> str:
 
 def shows(relations: Sequence[t.Relation], claim: t.Relation) -> bool:
     return sign_of(claim) in _IMPLIED[overall_sign(relations)]
+
+
+def closing(relations: Sequence[t.Relation], claim: t.Relation) -> t.Relation:
+    """The weakest last step that takes the chain to the claim, so that no step is added that says too much."""
+    if claim.is_strict and shows(relations, claim):
+        return related(relations[-1].right, sign_of(claim) + "=", claim.right)
+    return t.Relation(relations[-1].right, "=" if sign_of(claim) == "!=" else claim.sign, claim.right)

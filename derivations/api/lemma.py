@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from derivations import terms as t
-from derivations.api.chains import Step, citations, overall_sign, related, shows
+from derivations.api.chains import Step, citations, closing, overall_sign, related, shows
 from derivations.api.inputs import Setting, flattened
 
 _Line = tuple[t.Relation, str, tuple[t.Derivation, ...]]
@@ -99,7 +99,7 @@ def _chain(setting: Setting, claimed: list[t.Relation], steps: list[Step]) -> tu
         lines.append((related(lines[-1][0].right if lines else claim.left, step.sign, right), step.why, step.by))
     relations = [line[0] for line in lines]
     if lines and relations[-1].right is not claim.right:
-        relations.append(t.Relation(relations[-1].right, "=" if shows(relations, claim) else claim.sign, claim.right))
+        relations.append(closing(relations, claim))
         lines.append((relations[-1], "", ()))
     if lines and not shows(relations, claim):
         raise t.TermError(

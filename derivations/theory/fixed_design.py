@@ -94,6 +94,7 @@ bounded_noise_bounds_the_best_risk = Lemma(
     steps=[
         Step("=", 1 / n * tr(C), "the noise has mean zero"),
         Step("<=", 1 / n * tr(sigma**2 * identity(n)), "the trace is monotone"),
+        Step("=", ...),
     ],
 )
 

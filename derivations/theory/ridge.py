@@ -137,7 +137,7 @@ degrees_of_freedom_at_most_d = Lemma(
     "Ridge regression has at most d degrees of freedom",
     given=lam > 0,
     claim=degrees_of_freedom <= d,
-    steps=[Step("<=", tr(identity(d)), "no eigenvalue exceeds 1")],
+    steps=[Step("<=", tr(identity(d)), "no eigenvalue exceeds 1"), Step("=", ...)],
 )
 
 degrees_of_freedom_below_d = Lemma(

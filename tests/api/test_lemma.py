@@ -59,7 +59,7 @@ def test_a_chain_in_latex_is_a_derivation():
 def test_steps_run_from_one_side_of_the_claim_to_the_other():
     cited = Lemma("A", claim=Eq(a, a))
     lemma = Lemma("B", claim=a <= a + 2, steps=[Step("<", "a + 1", "why", by=cited)])
-    assert [link.statement.claim for link in lemma.links] == [a < a + 1, Eq(a + 1, a + 2)]
+    assert [link.statement.claim for link in lemma.links] == [a < a + 1, a + 1 <= a + 2]
     assert (lemma.links[0].why, lemma.links[0].cites) == ("why", (cited,))
 
 
