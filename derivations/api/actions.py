@@ -57,7 +57,7 @@ def evaluate(term: object, values: Mapping[Any, Any], given: object = ()) -> Any
     """
     from derivations.crosscheck import evaluation
 
-    setting = Setting(given, [term])
+    setting = Setting(given, [term, *(key for key in values if isinstance(key, t.Node))])
     by_symbol = {checked_name(key) if isinstance(key, str) else key: value for key, value in values.items()}
     return evaluation.evaluate(setting.term(term), by_symbol, setting.givens)
 

@@ -18,6 +18,8 @@ _LOST_BACKSLASH = re.compile(r"[\a\b\f\v]|\t(heta|op|imes|ilde|ext|au)|\r(ight|h
 def latex_text(text: str) -> str:
     if _LOST_BACKSLASH.search(text):
         raise t.TermError(rf'Python has eaten a backslash in {text!r}. Put r before the quotes, as in r"\theta".')
+    if "$" in text:
+        raise t.TermError(f"A formula needs no dollar signs. Remove them from {text!r}.")
     return text
 
 
@@ -32,11 +34,17 @@ def flattened(values: object) -> Iterator[Any]:
         yield values
 
 
+def _single(given: object) -> Iterator[Any]:
+    """As after `@given`, a string may hold several formulas between semicolons."""
+    for item in flattened(given):
+        yield from filter(str.strip, re.split(r"(?<!\\);", item)) if isinstance(item, str) else [item]
+
+
 class Setting:
     """The givens, read together with the `others` (claims and terms) that will stand under them."""
 
     def __init__(self, given: object, others: Iterable[object]) -> None:
-        items = [item for item in flattened(given) if item is not sympy.true]  # SymPy's `x > 0` for a positive x.
+        items = [item for item in _single(given) if item is not sympy.true]  # SymPy's `x > 0` for a positive x.
         everything = [*items, *others]
         texts = [latex_text(item) for item in everything if isinstance(item, str)]
         self._converter = Converter(_dimensions(everything))

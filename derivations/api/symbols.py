@@ -34,6 +34,8 @@ def checked_size(value: object) -> t.Size:
 def dims(names: str) -> Any:
     """Dimensions, each an integer of at least 1: `n, d = dims("n d")`, or `n = dims("n")`."""
     found = tuple(t.Dim(checked_name(name)) for name in latex_text(names).replace(",", " ").split())
+    if not found:
+        raise t.TermError('dims takes the names of the dimensions. Write n, d = dims("n d").')
     return found[0] if len(found) == 1 else found
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral, Rational, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from sympy import Basic
 
@@ -45,6 +45,12 @@ class Term(Node):
     @property
     def T(self) -> Term:
         return Transposed(self)
+
+    def inv(self) -> Term:
+        return Power(self, Fraction(-1))
+
+    def __pos__(self) -> Term:
+        return self
 
     def __add__(self, other: object) -> Term:
         return Plus((*(self.terms if isinstance(self, Plus) else (self,)), as_term(other)))
@@ -88,6 +94,15 @@ class Term(Node):
 
     def __pow__(self, exponent: object) -> Term:
         return Power(self, as_exponent(as_term(exponent)))
+
+    def __rpow__(self, base: object) -> Term:
+        return as_term(base) ** self
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError(
+            f"{self} is a term, which NumPy cannot compute with. Build terms with tr, sqrt and the others from "
+            "derivations, and get numbers with evaluate(term, values)."
+        )
 
     def __xor__(self, other: object) -> Term:
         raise TermError("Python's `^` is not a power. Write `**`, or `.T` for a transpose.")
@@ -324,7 +339,16 @@ def as_term(value: object) -> Term:
         from derivations.terms.conversion import term_from_sympy
 
         return term_from_sympy(value)
-    raise TermError(f"Expected a term, such as a Matrix, a Scalar or a whole number, but got {value!r}.")
+    if isinstance(value, str):
+        raise TermError(
+            f"The string {value!r} cannot be part of a term. Write the whole formula in LaTeX, or none of it."
+        )
+    if isinstance(value, slice):
+        raise TermError('A term takes no slice. Name its parts: after u = columns(U, "u"), u[i] is a column.')
+    raise TermError(
+        f"Expected a term, such as a Matrix, a Scalar or a whole number, but got {type(value).__name__}. "
+        "To put in arrays, use evaluate(term, values)."
+    )
 
 
 def as_fraction(term: Term) -> Fraction | None:

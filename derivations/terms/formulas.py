@@ -17,6 +17,9 @@ SIGNS = ("=", r"\neq", *SCALAR_ORDERS, *LOEWNER_ORDERS)
 
 
 class Formula(Node):
+    def __and__(self, other: object) -> Formula:
+        raise TermError("Formulas are not joined with `&`. List each by itself, as in given=[a > 0, b > 0].")
+
     @property
     def assumes_something(self) -> bool:
         return not isinstance(self, Declaration | Definition | ColumnNames | RowNames)

@@ -80,6 +80,7 @@ class Node(Basic):
 
         return rebuild
 
+    __array_priority__ = 100.0  # NumPy's operators then leave the work, and the error, to ours.
     __iter__ = None  # Or Python would iterate for ever over a node that takes a subscript.
     __eq__ = object.__eq__
     __ne__ = object.__ne__

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from derivations.terms.arithmetic import Dim, Negative, Plus, Term, Variable
+from derivations.terms.arithmetic import Dim, IdentityMatrix, Negative, Plus, Term, Variable
 from derivations.terms.definitions import Applied, Named, NamedFunction
 from derivations.terms.errors import AmbiguityError, TermError
 from derivations.terms.formulas import (
@@ -148,6 +148,8 @@ class Statement:
         for node in self.nodes():
             if isinstance(node, Variable | Named) and meanings.setdefault(node.name, node) is not node:
                 raise AmbiguityError(f"The name {node.name} stands for two different things. Rename one of them.")
+        if "I" in meanings and any(isinstance(node, IdentityMatrix) for node in self.nodes()):
+            raise AmbiguityError("The name I stands for a symbol and for the identity matrix. Rename the symbol.")
         for formula in (*self.givens, self.claim):
             for symbol in free_symbols(unfold(formula)):
                 if isinstance(symbol, SumIndex):

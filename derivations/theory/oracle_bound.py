@@ -23,7 +23,9 @@ ridge_bias_bound = Lemma(
     given=lam > 0,
     claim=squared_bias <= bias_bound,
     steps=[
-        Step("=", lam * theta_star.T @ shrinker @ theta_star, "take out one factor of the penalty"),
+        Step(
+            "=", lam * theta_star.T @ shifted**-2 * lam @ Sigma_hat @ theta_star, "take out one factor of the penalty"
+        ),
         Step("<=", ..., "no eigenvalue exceeds one half", by=shrinkage_operator_norm),
     ],
 )
@@ -33,7 +35,7 @@ ridge_variance_bound = Lemma(
     given=[lam > 0, sigma > 0],
     claim=variance <= variance_bound,
     steps=[
-        Step("=", sigma**2 / (lam * n) * tr(Sigma_hat @ shrinker), "put in one factor of the penalty"),
+        Step("=", sigma**2 / (lam * n) * tr(shrinker @ Sigma_hat), "put in one factor of the penalty"),
         Step("<=", ..., "no eigenvalue exceeds one half", by=shrinkage_operator_norm),
     ],
 )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from types import ModuleType
 
+import numpy as np
 import pytest
 
 import derivations
@@ -20,6 +21,7 @@ from derivations import (
     Vector,
     diagonal,
     dims,
+    evaluate,
     grad,
     index,
     norm,
@@ -48,6 +50,20 @@ def test_latex_and_python_mix():
     lemma = Lemma("A", given=[X, [r"\lambda > 0"]], claim=r"X^\top X + \lambda I \succ 0", steps=Step(">=", lam * I))
     assert lemma.claim is (X.T @ X + lam * I > 0)
     assert signs(lemma) == [r"\succeq", r"\succ"]
+
+
+def test_one_string_may_hold_several_givens():
+    assert Lemma("A", given=r"a > 0;\; \lambda > a;", claim=lam > 0).given == (a > 0, lam > a)
+
+
+def test_more_ways_to_write_a_term():
+    assert (S.inv(), +a, 2**n, np.int64(2) * a) == (S**-1, a, derivations.terms.Constant(2) ** n, 2 * a)
+
+
+def test_evaluate_takes_latex_and_names():
+    design = np.array([[1.0, 0.0], [0.0, 3.0], [0.0, 0.0]])
+    assert evaluate(r"\operatorname{tr}(X^\top X) / n", {X: design}) == pytest.approx(10 / 3)
+    assert evaluate(lam * tr(X @ X.T), {"X": design, "lambda": 2}) == pytest.approx(20)
 
 
 def test_a_chain_in_latex_is_a_derivation():
@@ -98,6 +114,14 @@ def test_display():
         (lambda: 0.5 * X, "Fraction"),
         (lambda: S**0.5, "Fraction"),
         (lambda: S ^ 2, r"Write `\*\*`"),
+        (lambda: X[:, 1], "columns"),
+        (lambda: X @ np.eye(2), "evaluate"),
+        (lambda: np.eye(2) @ X, "evaluate"),
+        (lambda: np.trace(S), "tr, sqrt"),
+        (lambda: Eq("a", "b"), "whole formula in LaTeX"),
+        (lambda: (a > 0) & (a < 1), "each by itself"),
+        (lambda: Lemma("A", given="$a > 0$", claim=a > 0), "dollar"),
+        (lambda: Lemma("A", claim=Eq(Matrix("I", n, n), I)), "Rename the symbol"),
         (lambda: y[0], "count from 1"),
         (lambda: norm(X), '"fro"'),
         (lambda: grad(y, norm(y)), "term first"),

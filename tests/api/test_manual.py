@@ -74,7 +74,7 @@ def test_the_stated_limits_are_the_real_ones():
 @pytest.mark.parametrize(("setting", "claim", "missing", "without"), list(rows_with_their_setting("claim")))
 def test_a_hypothesis_that_is_left_out(setting, claim, missing, without):
     assert verdict(setting, claim) == without
-    assert verdict([setting, missing.split(";")], claim) == "proved"
+    assert verdict([setting, missing], claim) == "proved"
 
 
 @pytest.mark.parametrize(("setting", "slip", "mended"), list(rows_with_their_setting("`refuted`")))

@@ -15,7 +15,7 @@ from derivations.reader.formulas.calls import EXTREMA, PREFIXES
 from derivations.reader.formulas.limits import MAX_DEPTH, too_deep
 from derivations.reader.formulas.names import key_of, name_of, spelled
 from derivations.reader.formulas.operators import bound_variable, called, evaluated_at
-from derivations.reader.formulas.products import multiplied
+from derivations.reader.formulas.products import dotted, is_outer_product, multiplied
 from derivations.reader.formulas.table import Table
 from derivations.terms import AmbiguityError, TermError
 
@@ -155,7 +155,8 @@ class Reader:
 
     def _ratio(self, tree: s.Ratio) -> t.Term:
         numerator, denominator = self.term(tree.numerator), self.term(tree.denominator)
-        if not denominator.shape.is_scalar and denominator.shape.rows == denominator.shape.cols:
+        is_square = not denominator.shape.is_scalar and denominator.shape.rows == denominator.shape.cols
+        if is_square and not is_outer_product(denominator):
             raise AmbiguityError(f"A fraction over the matrix {denominator} has no fixed meaning. Write an inverse.")
         return t.Quotient(numerator, denominator)
 
@@ -195,6 +196,10 @@ class Reader:
 
     def _product(self, tree: s.Product) -> t.Term:
         parts = list(self._factors(tree))
+        if [join for join, _, _ in parts if join] == [r"\cdot"]:
+            cut = [join for join, _, _ in parts].index(r"\cdot")
+            if (inner := dotted([part[1] for part in parts[:cut]], [part[1] for part in parts[cut:]])) is not None:
+                return inner
         factors: list[t.Term] = []
         for place, (join, factor, at) in enumerate(parts):
             try:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from derivations.terms import ONE, ShapeError, Term, Times
+from derivations.terms import ONE, InnerProduct, ShapeError, Term, Times
 
 
 def multiplied(factors: Sequence[Term]) -> Term:
@@ -17,6 +18,20 @@ def multiplied(factors: Sequence[Term]) -> Term:
             return _regrouped(factors)
         except ShapeError:
             raise error from None
+
+
+def dotted(left: Sequence[Term], right: Sequence[Term]) -> Term | None:
+    """A dot between two columns of one length can only be their inner product."""
+    with suppress(ShapeError):
+        first, second = multiplied(left), multiplied(right)
+        if first.shape == second.shape and first.shape.cols == ONE != first.shape.rows:
+            return InnerProduct(first, second)
+    return None
+
+
+def is_outer_product(term: Term) -> bool:
+    """Such a matrix has no inverse, so a fraction over it is a slip, not a loose way to write one."""
+    return isinstance(term, Times) and any(f.shape.cols == ONE != f.shape.rows for f in term.factors)
 
 
 def _regrouped(factors: Sequence[Term]) -> Term:

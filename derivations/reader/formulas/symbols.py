@@ -48,6 +48,9 @@ def symbol(reader: Reader, tree: s.Tree) -> t.Term:
                 return raised(reader, term, superscripts[count:])
         if (term := constant(reader, letter.text, subscript)) is not None:
             return raised(reader, term, superscripts)
+    for count in counts:  # A function with no argument stands for its value at its own parameters.
+        if (function := reader.functions.get(spelled(letter.text, subscript, superscripts[:count]), True)) is not None:
+            return raised(reader, function(*function.parameters), superscripts[count:])
     raise undeclared(likely_name(tree) or "")
 
 

@@ -32,7 +32,10 @@ _BARE_OPERATOR = re.compile(
     "(" + "|".join(word for word in s.OPERATORS if word not in ("E", "rk")) + r")(?=\s*(\\left|\\[bB]igg?l?)?\s*[(\[_])"
 )
 _AFTER_BARE_E = {*s.OPENINGS, *(size for size in s.SIZES if not size.endswith(("right", "r")))}
-_LABEL = re.compile(r"[-+*]+|(>|\\ge)0|\\(perp|circ|bullet|cdot|max|min)|[-+\w(),]*[|:;][-+\w(),:;]*", re.ASCII)
+_GREEK = "|".join(map(re.escape, sorted(s.GREEK)))
+_AFTER_GREEK = re.compile(f"({_GREEK})(?=[A-Za-z])")
+_WORDS = f"(?:[-+A-Za-z0-9(),*]|{_GREEK})*"
+_LABEL = re.compile(rf"[-+*]+|(>|\\ge)0|\\(perp|circ|bullet|cdot|max|min)|{_WORDS}[|:;]{_WORDS}([:;]{_WORDS})*")
 _IN_LABELS = {r"\mid": "|", r"\vert": "|", r"\geq": r"\ge", r"\bot": r"\perp", **dict.fromkeys(s.UPRIGHT | s.TEXT, "")}
 _ARGUMENTS = dict.fromkeys((*s.FONTS, *s.ACCENTS, *s.UPRIGHT, *s.TEXT, r"\sqrt"), 1) | dict.fromkeys(s.FRACTIONS, 2)
 _TRANSPOSES = ("T", r"\top", "'")
@@ -175,7 +178,7 @@ class _Lexer:
         if source in ("max", "min", "'"):
             self.emit("MARK", source if source == "'" else "\\" + source, argument.at)
         elif _LABEL.fullmatch(source):
-            self.emit("MARK", source, argument.at)
+            self.emit("MARK", _AFTER_GREEK.sub(r"\g<0> ", source), argument.at)
         elif source in (r"+\top", "+T"):
             self.tokens += [Token("MARK", "+", argument.at), Token("MARK", r"\top", argument.at)]
         else:

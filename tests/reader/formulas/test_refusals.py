@@ -70,7 +70,10 @@ def test_an_error_has_its_place_and_cause(claim, place, cause):
     assert claim[error.offset :].startswith(place) if place else error.offset == len(claim)
 
 
-@pytest.mark.parametrize(("claim", "place"), [("A = A + X X", "X X"), ("A = X", "="), ("a = tr(X)", "tr")])
+@pytest.mark.parametrize(
+    ("claim", "place"),
+    [("A = A + X X", "X X"), ("A = X", "="), (r"a = \frac{a}{x y^T}", r"\frac"), ("a = tr(X)", "tr")],
+)
 def test_shapes_that_disagree_are_ill_formed(claim, place):
     error = refusal(claim)
     assert isinstance(error, ShapeError)

@@ -49,7 +49,7 @@ SPELLINGS = {
     r"\lVert c \lVert x \rVert^2 y \rVert": [r"\| c \|x\|^2 y \|"],
     r"\lVert x \rVert c \lVert y \rVert": [r"\|x\| c \|y\|"],
     r"\|A\|_{\mathrm{op}}": [r"\|A\|_2", r"\|A\|_{op}", r"\sigma_{\max}(A)"],
-    r"\langle x, y \rangle": [r"\left< x, y \right>", "⟨x, y⟩"],
+    r"\langle x, y \rangle": [r"\left< x, y \right>", "⟨x, y⟩", r"x \cdot y"],
     r"\lambda_{\max}(A)": [r"\lambda_\max(A)", r"\lambda_{\text{max}}(A)", r"\lambda_{max}(A)"],
     r"\frac{1}{4} x": ["0.25 x", ".25x", r"\tfrac14 x", "1/4 x", r"1/4 \cdot x"],
     "I_n": [r"\mathbf{I}_n", r"\mathbf{I_n}", r"\mathrm I_n", r"I_{n \times n}"],
@@ -84,7 +84,7 @@ def test_spelling(plain, other):
 
 def test_decorations_make_different_names():
     names = [r"\theta", r"\hat{\theta}_\lambda", r"\theta^*", r"\bar{\theta}", r"\theta^{\mathrm{OLS}}", r"\theta'"]
-    names += [r"\boldsymbol{\theta}", r"\vartheta", r"\theta_1"]
+    names += [r"\boldsymbol{\theta}", r"\vartheta", r"\theta_1", r"\theta_{y|\lambda x}", r"\theta_{-i}"]
     scope = Scope([", ".join(names) + r" \in \mathbb{R}^d"])
     assert [scope.term(name).name for name in names] == names
 
