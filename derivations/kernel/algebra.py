@@ -1,0 +1,258 @@
+"""Noncommutative polynomials in shape-typed letters, whose coefficients are rational functions of traces.
+
+A word is a string with one character a letter. Whatever is 1 by 1 in a word leaves it for the coefficient, as an atom:
+the trace of a word, up to rotation and transposition. A scalar symbol is a 1 by 1 letter, and so an atom too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
+from types import MappingProxyType
+
+from derivations.kernel.errors import Exhausted, demand
+from derivations.kernel.ratios import NIL, UNIT, Ratio
+from derivations.terms import ONE, Size
+
+_FIRST_CODE = 0x100
+_MOST_LETTERS = 2000
+
+
+class Role(Enum):
+    VARIABLE = auto()
+    RANDOM = auto()
+    DIMENSION = auto()
+    CONSTANT = auto()  # A matrix of zeros and ones that its sizes determine.
+    INVERSE = auto()
+    PSEUDOINVERSE = auto()
+    ROOT = auto()
+    RANK = auto()
+    DETERMINANT = auto()
+    LOGARITHM = auto()
+    TOP_EIGENVALUE = auto()
+    TOP_EIGENVECTOR = auto()
+    MEAN = auto()
+    SUM = auto()
+    # A generic letter ranges over a set that is never empty. A fact holds for all its values.
+    PROBE = auto()  # Every matrix of its shape.
+    INDEX = auto()  # The columns of the identity.
+    EIGENVECTOR = auto()  # The unit eigenvectors that some commuting symmetric matrices share.
+    NULL_VECTOR = auto()  # The null space of its argument.
+
+
+GENERIC = (Role.PROBE, Role.INDEX, Role.EIGENVECTOR, Role.NULL_VECTOR)
+
+
+@dataclass(frozen=True)
+class Letter:
+    """`depends` holds every random symbol and generic letter that the value varies with, directly or not."""
+
+    role: Role
+    rows: Size
+    cols: Size
+    argument: Poly | None
+    label: object
+    depends: frozenset[str]
+
+
+class Algebra:
+    """The letters and atoms of one proof. `budget` counts down the products that are left to it."""
+
+    def __init__(self, budget: int, on_new_atom: Callable[[str], None]) -> None:
+        self.budget = budget
+        self._on_new_atom = on_new_atom
+        self._letters: dict[str, Letter] = {}
+        self.letters: Mapping[str, Letter] = MappingProxyType(self._letters)
+        self._by_key: dict[object, str] = {}
+        self._flip: dict[int, int] = {}
+        self._shapes: dict[str, tuple[Size, Size]] = {}
+        self._atom_words: list[str] = []
+        self._atom_values: dict[str, Ratio] = {}
+        self._split_words: dict[str, tuple[Ratio, str]] = {}
+        self._word_depends: dict[str, frozenset[str]] = {}
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise Exhausted
+
+    def find(self, role: Role, argument: Poly | None = None, label: object = None) -> str | None:
+        return self._by_key.get((role, argument and argument.key, label))
+
+    def _add(self, letter: Letter, symmetric: bool) -> str:
+        if len(self._by_key) >= _MOST_LETTERS:
+            raise Exhausted
+        code = _FIRST_CODE + 2 * len(self._by_key)
+        name = self._by_key[letter.role, letter.argument and letter.argument.key, letter.label] = chr(code)
+        if letter.role in GENERIC or letter.role is Role.RANDOM:
+            object.__setattr__(letter, "depends", letter.depends | {name})
+        self._letters[name], self._shapes[name] = letter, (letter.rows, letter.cols)
+        if not (symmetric or letter.rows == letter.cols == ONE):
+            self._flip[code], self._flip[code + 1] = code + 1, code
+            self._letters[chr(code + 1)], self._shapes[chr(code + 1)] = letter, (letter.cols, letter.rows)
+        return name
+
+    def transposed(self, word: str) -> str:
+        return word.translate(self._flip)[::-1]
+
+    def shape(self, word: str) -> tuple[Size, Size]:
+        """Of a word that is not empty."""
+        if word not in self._shapes:
+            demand(len(word) > 1, "the word has an unknown letter")
+            shapes = [self.shape(letter) for letter in word]
+            demand(all(left[1] == right[0] for left, right in pairwise(shapes)), "the word's shapes disagree")
+            self._shapes[word] = shapes[0][0], shapes[-1][1]
+        return self._shapes[word]
+
+    def split(self, word: str) -> tuple[Ratio, str]:
+        """The 1 by 1 parts of a word, and what remains."""
+        found = self._split_words.get(word)
+        if found is None:
+            cuts = [0] if word and self._shapes[word[0]][0] == ONE else []
+            cuts += [place + 1 for place, letter in enumerate(word) if self._shapes[letter][1] == ONE]
+            factor = UNIT
+            for start, end in pairwise(cuts):
+                factor *= self._atom(min(word[start:end], self.transposed(word[start:end])))
+            found = self._split_words[word] = factor, word[: cuts[0]] + word[cuts[-1] :] if cuts else word
+        return found
+
+    def trace(self, word: str, size: Size) -> Ratio:
+        if not word:
+            return self.size(size)
+        if word in self._atom_values:
+            return self._atom_values[word]
+        demand(self.shape(word) == (size, size), "a trace needs a square word")
+        for place, letter in enumerate(word):
+            if self._shapes[letter][0] == ONE:
+                return self.split(word[place:] + word[:place])[0]
+        both = (word, self.transposed(word))
+        return self._atom(min(form[place:] + form[:place] for form in both for place in range(len(word))))
+
+    def _atom(self, word: str) -> Ratio:
+        if word not in self._atom_values:
+            self._atom_values[word] = Ratio.atom(len(self._atom_words))
+            self._atom_words.append(word)
+            self._on_new_atom(word)
+        return self._atom_values[word]
+
+    def atom_word(self, atom: int) -> str:
+        demand(atom < len(self._atom_words), "the coefficient has an unknown atom")
+        return self._atom_words[atom]
+
+    def size(self, size: Size) -> Ratio:
+        total = Ratio.number(size.constant)
+        for name, count in size.dims:
+            total += Ratio.number(count) * self.split(self._by_key[Role.DIMENSION, None, name])[0]
+        return total
+
+    def depends(self, word: str) -> frozenset[str]:
+        if word not in self._word_depends:
+            self._word_depends[word] = frozenset().union(*(self._letters[letter].depends for letter in word))
+        return self._word_depends[word]
+
+    def word(self, word: str, size: Size = ONE) -> Poly:
+        """`size` is that of the identity, which the empty word stands for."""
+        factor, rest = self.split(word)
+        return Poly(self, *(self.shape(word) if word else (size, size)), {rest: factor})
+
+    def identity(self, size: Size) -> Poly:
+        return self.word("", size)
+
+    def scalar(self, value: Ratio) -> Poly:
+        return Poly(self, ONE, ONE, {"": value})
+
+    def sum(self, parts: Iterable[Poly], rows: Size, cols: Size) -> Poly:
+        terms: dict[str, Ratio] = {}
+        for part in parts:
+            demand((part.rows, part.cols) == (rows, cols), "a sum needs equal shapes")
+            for word, coefficient in part.terms.items():
+                terms[word] = terms[word] + coefficient if word in terms else coefficient
+        return Poly(self, rows, cols, terms)
+
+
+class Poly:
+    """A matrix, as a sum of words with nonzero coefficients."""
+
+    algebra: Algebra
+    rows: Size
+    cols: Size
+    terms: Mapping[str, Ratio]
+
+    def __init__(self, algebra: Algebra, rows: Size, cols: Size, terms: Mapping[str, Ratio]) -> None:
+        nonzero = MappingProxyType({word: coefficient for word, coefficient in terms.items() if coefficient})
+        self.__dict__.update(algebra=algebra, rows=rows, cols=cols, terms=nonzero)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("A polynomial is immutable")
+
+    @cached_property
+    def key(self) -> object:
+        return self.rows, self.cols, frozenset(self.terms.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @property
+    def is_zero(self) -> bool:
+        return not self.terms
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.rows == ONE and self.cols == ONE
+
+    @property
+    def ratio(self) -> Ratio:
+        demand(self.is_scalar, "a scalar is needed")
+        return self.terms.get("", NIL)
+
+    @cached_property
+    def atoms(self) -> tuple[int, ...]:
+        return tuple(sorted({atom for coefficient in self.terms.values() for atom in coefficient.atoms}))
+
+    @cached_property
+    def depends(self) -> frozenset[str]:
+        words = [*self.terms, *map(self.algebra.atom_word, self.atoms)]
+        return frozenset().union(*map(self.algebra.depends, words))
+
+    @cached_property
+    def T(self) -> Poly:
+        terms = {self.algebra.transposed(word): coefficient for word, coefficient in self.terms.items()}
+        return Poly(self.algebra, self.cols, self.rows, terms)
+
+    def trace(self) -> Poly:
+        demand(self.rows == self.cols, "a trace needs a square matrix")
+        return self.algebra.scalar(sum((c * self.algebra.trace(w, self.rows) for w, c in self.terms.items()), NIL))
+
+    def scaled(self, factor: Ratio) -> Poly:
+        return Poly(self.algebra, self.rows, self.cols, {w: c * factor for w, c in self.terms.items()})
+
+    def __neg__(self) -> Poly:
+        return Poly(self.algebra, self.rows, self.cols, {w: -c for w, c in self.terms.items()})
+
+    def __add__(self, other: Poly) -> Poly:
+        return self.algebra.sum((self, other), self.rows, self.cols)
+
+    def __sub__(self, other: Poly) -> Poly:
+        return self + -other
+
+    def __mul__(self, other: Poly) -> Poly:
+        """The matrix product, except that a scalar scales anything."""
+        self.algebra.spend(len(self.terms) * len(other.terms))
+        if self.is_scalar:
+            return other.scaled(self.ratio)
+        if other.is_scalar:
+            return self.scaled(other.ratio)
+        demand(self.cols == other.rows, "a product needs matching sizes")
+        terms: dict[str, Ratio] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                factor, word = self.algebra.split(left + right)
+                coefficient = factor * a * b
+                terms[word] = terms[word] + coefficient if word in terms else coefficient
+        return Poly(self.algebra, self.rows, other.cols, terms)

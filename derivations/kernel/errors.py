@@ -1,0 +1,14 @@
+"""The two ways in which the kernel says no."""
+
+
+class Refusal(Exception):
+    """A rule does not apply: a premise has the wrong form, or a side condition was not shown."""
+
+
+class Exhausted(Exception):
+    """The work passed its budget."""
+
+
+def demand(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Refusal(complaint)

@@ -1,0 +1,261 @@
+"""The value of each term as a polynomial. A term has one only once it is shown, or licensed, to be defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from itertools import count
+from operator import mul
+from typing import Any
+
+from derivations import terms as t
+from derivations.kernel import functions, indices, moments
+from derivations.kernel.algebra import Poly, Role
+from derivations.kernel.calculus import NORMS, Differential, extremum
+from derivations.kernel.context import Context, Kind, Licence, rule
+from derivations.kernel.determinants import determinant, logarithm_of_positive
+from derivations.kernel.errors import demand
+from derivations.kernel.multilinear import contraction, gradient_of_linear
+from derivations.kernel.ratios import Ratio
+from derivations.kernel.spectra import largest_eigenvalue
+from derivations.terms import ONE, Size, Term
+
+_HIGHEST_POWER = 200
+_SIMPLIFY_PAST = 12  # Terms of a polynomial. Short ones stay as written, where their structure still shows.
+_PRIVATE = "\0"  # No name of a user's starts with it.
+
+
+@rule
+def value(context: Context, term: Term) -> Poly:
+    """The polynomial that an unfolded term equals, if it is shown to be defined."""
+    for node in term.walk() if term not in context._values else ():
+        if isinstance(node, t.Variable):
+            demand(node in context._values or not node.name.startswith(_PRIVATE), "the name is reserved")
+        if isinstance(node, Term):
+            context._check((*node.shape.sizes, *([node.size] if isinstance(node, t.SumIndex) else [])))
+    return Evaluation(context, None).of(term)
+
+
+class Evaluation:
+    """`is_given` says what the terms belong to: True for a given, False for the claim, None for neither."""
+
+    def __init__(self, context: Context, is_given: bool | None) -> None:
+        self.context, self.algebra, self.is_given = context, context.algebra, is_given
+
+    def of(self, term: Term) -> Poly:
+        context = self.context
+        if term not in context._values:
+            demand(type(term) in VALUES, "the term is not unfolded")
+            if type(term) in _RULE_NAMES:
+                context._ground("rule", _RULE_NAMES[type(term)])
+            poly = VALUES[type(term)](self, term)
+            demand((poly.rows, poly.cols) == term.shape, "the value has another shape")
+            context._values[term] = self._kept_short(poly)
+            context._ambient |= context._basis
+        return context._values[term]
+
+    def _kept_short(self, poly: Poly) -> Poly:
+        return self.context._simplified(poly) if len(poly.terms) > _SIMPLIFY_PAST else poly
+
+    def licence(self, term: Term) -> Licence | None:
+        return None if self.is_given is None else Licence(term, self.is_given)
+
+    def variable(self, term: t.Variable) -> Poly:
+        statement = self.context._statement
+        role = Role.PROBE if term.name.startswith(_PRIVATE) else Role.VARIABLE
+        demand(role is Role.VARIABLE or term not in statement.nodes(), "the name is reserved")
+        role = Role.RANDOM if term in statement.random else role
+        given = _symmetry_of(term, statement.meaning[0]) if role is Role.VARIABLE else None
+        if given is not None:
+            self.context._ground("given", given)
+        return self.context._letter(role, term.rows, term.cols, label=term, symmetric=given is not None)
+
+    def name_of(self, term: Term) -> str:
+        poly = self.of(term)
+        return self.algebra.atom_word(poly.atoms[0]) if poly.is_scalar else next(iter(poly.terms))
+
+    def fresh(self, like: t.Variable) -> t.Variable:
+        """A symbol that occurs nowhere else, and so a probe."""
+        variables = (t.Variable(f"{_PRIVATE}{number}", like.rows, like.cols) for number in count())
+        variable = next(variable for variable in variables if variable not in self.context._values)
+        self.of(variable)
+        return variable
+
+    def product(self, factors: list[Poly]) -> Poly:
+        return reduce(lambda left, right: self._kept_short(left * right), factors)
+
+    def power(self, term: t.Power) -> Poly:
+        context, base, exponent, licence = self.context, term.base, term.exponent, self.licence(term)
+        if isinstance(exponent, Size):
+            return self._power_by_size(self.of(base), exponent, licence)
+        if isinstance(base, NORMS) and exponent % 2 == 0:
+            poly, exponent = self.square(base), exponent / 2
+        else:
+            poly = self.of(base)
+        if exponent.denominator == 2:
+            context._require(Kind.NONNEGATIVE, poly, licence, base)
+            poly, exponent = functions.root(context, poly), 2 * exponent
+        return self._whole_power(poly, exponent, licence, base)
+
+    def _whole_power(self, poly: Poly, exponent: Fraction | int, licence: Licence | None, hint: Term | None) -> Poly:
+        demand(abs(exponent) <= _HIGHEST_POWER, "the power is too high")
+        if exponent < 0:
+            poly = functions.inverse(self.context, poly, licence, hint)
+        return self.product([self.algebra.identity(poly.rows), *[poly] * int(abs(exponent))])
+
+    def _power_by_size(self, base: Poly, exponent: Size, licence: Licence | None) -> Poly:
+        demand(base.is_scalar, "only a scalar takes a dimension as its power")
+        if not Size().plus(exponent, -1).is_always_positive:
+            licence = None
+        base = self.context._simplified(base)
+        factors = [self._whole_power(base, exponent.constant, licence, None)]
+        for name, times in exponent.dims:
+            power = determinant(self.context, base * self.algebra.identity(Size.named(name)))
+            factors.append(self._whole_power(power, times, licence, None))
+        return reduce(mul, factors)
+
+    def square(self, norm: Term) -> Poly:
+        operand = self.of(norm.values[0])
+        if not isinstance(norm, t.WeightedNorm):
+            return (operand.T * operand).trace()
+        self.context._require(Kind.NONNEGATIVE, self.of(norm.weight), self.licence(norm), norm.weight)
+        return operand.T * self.of(norm.weight) * operand
+
+    def norm(self, term: Term) -> Poly:
+        return functions.root(self.context, self.square(term))
+
+    def operator_norm(self, term: t.OperatorNorm) -> Poly:
+        operand = self.of(term.operand)
+        left, right = (
+            largest_eigenvalue(self.context, gram, None) for gram in (operand.T * operand, operand * operand.T)
+        )
+        self.context._publish(Kind.ZERO, left - right)
+        return functions.root(self.context, left)
+
+    def logarithm(self, term: t.Logarithm) -> Poly:
+        self.context._require(Kind.POSITIVE, self.of(term.operand), self.licence(term), term.operand)
+        return logarithm_of_positive(self.context, self.of(term.operand))
+
+    def blocks(self, term: t.Blocks) -> Poly:
+        tall, wide = (indices.injections(self.context, tuple(filter(None, sizes))) for sizes in term.partitions)
+        cells = (
+            j * self.of(cell) * k.T
+            for j, row in zip(tall, term.cells, strict=True)
+            for k, cell in zip(wide, row, strict=True)
+        )
+        return self.algebra.sum(cells, *term.shape.sizes)
+
+    def unit_vector(self, term: t.UnitVector) -> Poly:
+        position, index = term.position, None
+        if isinstance(position, t.SumIndex):
+            index = indices.index_vector(self.context, position.size, position.name)
+        last = position.size if isinstance(position, t.SumIndex) else t.as_size(position)
+        assert last is not None
+        return indices.unit_vector(self.context, term.size, last, index, self.licence(term))
+
+    def sum(self, term: t.SumOver) -> Poly:
+        # Sums that differ only in the names of their indices get the same letters.
+        taken = {symbol.name for symbol in t.free_symbols(term) if isinstance(symbol, t.SumIndex)}
+        index = t.SumIndex(next(name for number in count() if (name := f"i_{number}") not in taken), term.index.size)
+        body = self.of(t.substitute(term.body, {term.index: index}))
+        if index.size == ONE:
+            return body
+        vector = indices.index_vector(self.context, index.size, index.name)
+        return indices.total(self.context, body, next(iter(vector.terms)))
+
+    def mean(self, term: t.Mean) -> Poly:
+        operand, symbols = self.of(term.operand), self.context._statement.random_in(term.operand)
+        if not term.over or symbols <= set(term.over):
+            return moments.mean(self.context, operand, self.licence(term), term.operand)
+        names = frozenset(self.name_of(s) for s in self.context._statement.random if s in symbols or s in term.over)
+        return moments.partial_mean(self.context, operand, list(map(self.name_of, term.over)), names)
+
+    def covariance(self, term: t.CrossCovariance) -> Poly:
+        left, right = (self.of(side) - self.of(t.Mean(side, ())) for side in term.values)
+        return moments.mean(self.context, left * right.T, self.licence(term))
+
+    def derivative(self, term: t.DerivativeOf | t.HessianOf) -> Poly:
+        context, variable = self.context, self.fresh(term.variable)
+        body = t.substitute(term.body, {term.variable: variable})
+        averaged = any(isinstance(n, t.Mean | t.CrossCovariance) and variable in t.free_symbols(n) for n in body.walk())
+        demand(not (averaged and context._statement.random_in(term.at)), "a random point would enter a mean")
+        self.of(term.at)
+        self.of(t.substitute(body, {variable: term.at}))
+        strict = Evaluation(context, None)  # That a derivative exists is never assumed.
+        directions = [self.fresh(variable) for _ in range(2 if isinstance(term, t.HessianOf) else 1)]
+        for direction in directions:
+            differential = Differential(variable, t.Constant(1) if variable.shape.is_scalar else direction, self.fresh)
+            body = differential(body)
+            for needed in (*differential.also_needed, body):
+                poly = strict.of(t.substitute(needed, {variable: term.at}))
+        if variable.shape.is_scalar:
+            return poly
+        first, last = self.name_of(directions[0]), self.name_of(directions[-1])
+        gradient = gradient_of_linear(context, poly, first)
+        return gradient if first == last else contraction(context, gradient * self.algebra.word(last).T, last)
+
+    def extremum(self, term: t.Extremum) -> Poly:
+        variable = self.fresh(term.variable)
+        body = self.of(t.substitute(term.body, {term.variable: variable}))
+        return extremum(self.context, body, self.name_of(variable), isinstance(term, t.Minimiser), self.licence(term))
+
+
+def _symmetry_of(variable: t.Variable, givens: tuple[t.Formula, ...]) -> t.Formula | None:
+    """A given that says in so many words that the variable is symmetric."""
+    for given in givens if variable.rows == variable.cols != ONE else ():
+        match given:
+            case t.Relation(left, sign, right) if variable in (left, right):
+                if sign in t.LOEWNER_ORDERS or (sign == "=" and t.Transposed(variable) in (left, right)):
+                    return given
+            case t.DiagonalNames(whole) if whole is variable:
+                return given
+            case t.Law() if variable in given.values[2:]:
+                return given
+    return None
+
+
+VALUES: dict[type, Callable[[Evaluation, Any], Poly]] = {
+    t.Variable: Evaluation.variable,
+    t.Dim: lambda e, term: e.algebra.scalar(e.algebra.size(Size.named(term.name))),
+    t.Constant: lambda e, term: e.algebra.scalar(Ratio.number(term.value)),
+    t.IdentityMatrix: lambda e, term: e.algebra.identity(term.size),
+    t.Zeros: lambda e, term: e.algebra.sum((), term.rows, term.cols),
+    t.Ones: lambda e, term: indices.ones(e.context, term.size),
+    t.Plus: lambda e, term: e.algebra.sum(list(map(e.of, term.terms)), *term.shape),
+    t.Negative: lambda e, term: -e.of(term.operand),
+    t.Times: lambda e, term: e.product(list(map(e.of, term.factors))),
+    t.Quotient: lambda e, term: (
+        e.of(term.numerator) * functions.inverse(e.context, e.of(term.denominator), e.licence(term), term.denominator)
+    ),
+    t.Transposed: lambda e, term: e.of(term.operand).T,
+    t.Power: Evaluation.power,
+    t.PseudoInverse: lambda e, term: functions.pseudoinverse(e.context, e.of(term.operand)),
+    t.TraceOf: lambda e, term: e.of(term.operand).trace(),
+    t.DeterminantOf: lambda e, term: determinant(e.context, e.context._simplified(e.of(term.operand))),
+    t.LargestEigenvalue: lambda e, term: largest_eigenvalue(e.context, e.of(term.operand), e.licence(term)),
+    t.SmallestEigenvalue: lambda e, term: -largest_eigenvalue(e.context, -e.of(term.operand), e.licence(term)),
+    t.RankOf: lambda e, term: functions.rank(e.context, e.of(term.operand)),
+    **dict.fromkeys(NORMS, Evaluation.norm),
+    t.OperatorNorm: Evaluation.operator_norm,
+    t.Logarithm: Evaluation.logarithm,
+    t.Blocks: Evaluation.blocks,
+    t.UnitVector: Evaluation.unit_vector,
+    t.SumOver: Evaluation.sum,
+    t.Mean: Evaluation.mean,
+    t.CrossCovariance: Evaluation.covariance,
+    t.DerivativeOf: Evaluation.derivative,
+    t.HessianOf: Evaluation.derivative,
+    t.Minimum: Evaluation.extremum,
+    t.Minimiser: Evaluation.extremum,
+}
+
+# The operators whose value takes more than arithmetic. A proof names them beside its rules.
+_RULE_NAMES = {
+    **dict.fromkeys((t.Mean, t.CrossCovariance), "expectation"),
+    **dict.fromkeys((t.DerivativeOf, t.HessianOf), "differentiation"),
+    **dict.fromkeys((t.Minimum, t.Minimiser), "minimisation"),
+    **dict.fromkeys((t.LargestEigenvalue, t.SmallestEigenvalue, t.OperatorNorm), "eigenvalue_bound"),
+    t.SumOver: "indexed_sum",
+}
+OPERATOR_RULES = frozenset(_RULE_NAMES.values())

@@ -1,0 +1,254 @@
+"""Expectations: linearity, conditioning on independent symbols, moments of polynomials, order, and Stein's identity."""
+
+from __future__ import annotations
+
+from derivations.kernel.algebra import GENERIC, Poly, Role
+from derivations.kernel.context import Context, Fact, Kind, Licence, rule
+from derivations.kernel.errors import Refusal, demand
+from derivations.kernel.integrability import (
+    Moments,
+    are_independent,
+    codimension_exceeds,
+    growth_of,
+    is_column,
+    is_integrable,
+    law_of,
+    random_in,
+)
+from derivations.kernel.multilinear import Piece, contraction, degree, derivative, pieces, probe, substituted
+from derivations.kernel.ratios import UNIT, Ratio
+from derivations.terms import ONE, Term
+
+
+def mean(context: Context, poly: Poly, licence: Licence | None, hint: Term | None = None) -> Poly:
+    """Over every random symbol, once the polynomial is shown or licensed to be integrable."""
+    written, poly = poly, context._simplified(poly)
+    plain, rest = _sorted(context, poly)
+    if not rest.is_zero and _known_mean(context, rest) is None:
+        # Tonelli: what is nonnegative may be integrated over one symbol at a time.
+        conditioned = _conditioned(context, poly)
+        finite = conditioned is not None and _sorted(context, context._simplified(conditioned))[1].is_zero
+        if not (finite and written.is_scalar and context._holds(Kind.NONNEGATIVE, written, hint)):
+            context._assume(None, rest, licence)
+    return _evaluated(context, plain, rest)
+
+
+def _mean_of_integrable(context: Context, poly: Poly) -> Poly:
+    return _evaluated(context, *_sorted(context, context._simplified(poly))) if random_in(context, poly) else poly
+
+
+def _sorted(context: Context, poly: Poly) -> tuple[list[Piece], Poly]:
+    """The pieces that are integrable each by itself, and the sum of the others."""
+    symbols, plain, rest = random_in(context, poly), [], []
+    for piece in pieces(context, poly, symbols):
+        if is_integrable(context, growth_of(context, piece, symbols)):
+            plain.append(piece)
+        else:
+            rest.append(piece.poly(context))
+    return plain, context.algebra.sum(rest, poly.rows, poly.cols)
+
+
+def _evaluated(context: Context, plain: list[Piece], rest: Poly) -> Poly:
+    algebra = context.algebra
+    groups: dict[object, list[Piece]] = {}
+    for piece in plain:
+        symbols = sorted(random_in(context, piece.poly(context)))
+        groups.setdefault(tuple((name, piece.degree(context, name) is None) for name in symbols), []).append(piece)
+    parts = []
+    for group in groups.values():
+        whole = algebra.sum((piece.poly(context) for piece in group), rest.rows, rest.cols)
+        if not random_in(context, whole):
+            parts.append(whole)
+        elif (conditioned := _conditioned(context, whole)) is not None:
+            parts.append(_mean_of_integrable(context, conditioned))
+        else:
+            parts.extend(_mean_of_piece(context, piece) for piece in group)
+    if not rest.is_zero:
+        conditioned = _conditioned(context, rest)
+        if conditioned is None:
+            parts.append(_known_mean(context, rest) or _scaled_letter(context, rest))
+        else:
+            parts.append(_mean_of_integrable(context, conditioned))
+    return algebra.sum(parts, rest.rows, rest.cols)
+
+
+def _conditioned(context: Context, poly: Poly) -> Poly | None:
+    """With one symbol integrated out that is independent of the others, if there is such a one."""
+    symbols = random_in(context, poly)
+    for name in sorted(symbols) if are_independent(context, symbols) else ():
+        if (result := _integrated(context, poly, name)) is not None:
+            return result
+    return None
+
+
+def _integrated(context: Context, poly: Poly, name: str) -> Poly | None:
+    """The mean of a polynomial p is exp(L / 2) p at the symbol's mean, where L is the Laplacian of its covariance.
+
+    This is Isserlis' theorem. Up to degree 2, it holds for every law.
+    """
+    law, power = law_of(context, name), degree(context, poly, name)
+    if law is None or power is None or (power > 2 and not law.is_gaussian):
+        return None
+    total = term = poly
+    direction = probe(context, law.mean.rows, law.mean.cols) if power > 1 else ""
+    for step in range(1, power // 2 + 1):
+        slope = derivative(context, term, name, context.algebra.word(direction))
+        term = contraction(context, _slope(context, slope, name, law, direction), direction)
+        term = term.scaled(Ratio.number(1, 2 * step))
+        total += term
+    return substituted(context, total, name, law.mean)
+
+
+def _slope(context: Context, poly: Poly, name: str, law: Moments, direction: str) -> Poly:
+    return derivative(context, poly, name, law.row_covariance * context.algebra.word(direction) * law.column_covariance)
+
+
+def partial_mean(context: Context, poly: Poly, over: list[str], symbols: frozenset[str]) -> Poly:
+    poly = context._simplified(poly)
+    demand(are_independent(context, symbols | random_in(context, poly)), "the symbols are not given as independent")
+    for name in over:
+        result = _integrated(context, poly, name) if name in poly.depends else poly
+        if result is None:
+            raise Refusal("a mean over one symbol is evaluated only for polynomials")
+        poly = result
+    return poly
+
+
+def _mean_of_piece(context: Context, piece: Piece) -> Poly:
+    """Moves all that is not random out of the expectation, which becomes a letter."""
+    algebra, whole = context.algebra, piece.poly(context)
+    symbols = random_in(context, whole)
+    if len(symbols) == 2 and all(piece.degree(context, name) == 1 and is_column(context, name) for name in symbols):
+        # A bilinear form B(x, y) has the mean: the sum over j of B(E[x y'] e_j, e_j).
+        x, y = sorted(symbols)
+        direction = probe(context, *algebra.shape(y))
+        joint = _letter(context, algebra.word(x) * algebra.word(y).T)
+        whole = substituted(context, whole, x, joint * algebra.word(direction))
+        return contraction(context, substituted(context, whole, y, algebra.word(direction)), direction)
+
+    def opened(word: str, atoms: tuple[str, ...]) -> Poly:
+        places = [place for place, letter in enumerate(word) if algebra.depends(letter) & symbols]
+        start, end, (rows, cols) = places[0], places[-1] + 1, algebra.shape(word)
+        core = _letter(context, Piece(UNIT, atoms, piece.divisors, word[start:end], ONE).poly(context))
+        return algebra.word(word[:start], rows) * core * algebra.word(word[end:], cols)
+
+    if algebra.depends(piece.word) & symbols:
+        return opened(piece.word, piece.atoms).scaled(piece.constant)
+    outside = algebra.word(piece.word, piece.size).scaled(piece.constant)
+    for atom in piece.atoms if len(piece.atoms) == 1 else ():
+        fixed = [place for place, letter in enumerate(atom) if not algebra.depends(letter) & symbols]
+        if fixed or len(atom) == 1:
+            cut = fixed[0] if fixed else 0
+            return outside * opened(atom[cut:] + atom[:cut], ()).trace()
+    return outside * _letter(context, Piece(UNIT, piece.atoms, piece.divisors, "", ONE).poly(context))
+
+
+def _letter(context: Context, poly: Poly) -> Poly:
+    """For the mean of an integrable polynomial."""
+    symbols = random_in(context, poly)
+    inner = (context.algebra.letters[name] for name in poly.depends)
+    demand(not any(letter.role in GENERIC and letter.depends & symbols for letter in inner), "a vector is random")
+    if sorted(poly.T.terms) < sorted(poly.terms):
+        return _letter(context, poly.T).T
+    depends = poly.depends - symbols
+    return context._letter(Role.MEAN, poly.rows, poly.cols, poly, symmetric=poly == poly.T, depends=depends)
+
+
+def _scale(context: Context, poly: Poly) -> Ratio:
+    """A nonrandom factor that is known not to vanish, so that multiples of a polynomial share one letter."""
+    first = min(pieces(context, poly, random_in(context, poly)), key=lambda piece: (piece.word, piece.atoms))
+    number, factors = first.constant.factored()
+    for factor, power in factors:
+        if context.nonzero_factors(factor) is not None:
+            number *= factor**power
+    return number
+
+
+def _scaled_letter(context: Context, poly: Poly) -> Poly:
+    scale = _scale(context, poly)
+    return _letter(context, poly.scaled(UNIT / scale)).scaled(scale)
+
+
+def _known_mean(context: Context, poly: Poly) -> Poly | None:
+    """A letter exists only for what is integrable."""
+    core = poly.scaled(UNIT / _scale(context, poly))
+    is_known = any(context.algebra.find(Role.MEAN, form) for form in (core, core.T))
+    return _scaled_letter(context, poly) if is_known else None
+
+
+@rule
+def averaging(context: Context, fact: Fact) -> Fact:
+    """The mean of an integrable term keeps = 0, >= 0 and > 0."""
+    demand(fact.kind is not Kind.INJECTIVE, "invertible matrices may have the mean 0")
+    return context._fact(fact.kind, mean(context, fact.poly, None))
+
+
+@rule
+def linearity(context: Context, name: str, left: Poly, right: Poly, traced: bool) -> Fact:
+    """U E[P] V = E[U P V] for nonrandom U and V, and the same under a trace."""
+    letter = context.algebra.letters[name]
+    demand(letter.role is Role.MEAN and not ord(name) % 2, "the letter is no mean")
+    demand(not (random_in(context, left) or random_in(context, right)), "a factor is random")
+    assert letter.argument is not None
+    outer, inner = (left * middle * right for middle in (context.algebra.word(name), letter.argument))
+    if traced:
+        outer, inner = outer.trace(), inner.trace()
+    return context._fact(Kind.ZERO, outer - _mean_of_integrable(context, inner))
+
+
+@rule
+def stein(context: Context, name: str, direction: str, field: Poly) -> Fact:
+    """E[F(Z - M)] = E[div F], for a Gaussian Z and an F(H) that is linear in the probe H.
+
+    F and its whole Jacobian must be integrable before anything cancels, and any singular set must have codimension 2.
+    """
+    algebra, law, symbols = context.algebra, law_of(context, name), random_in(context, field) | {name}
+    demand(law and law.is_gaussian and are_independent(context, symbols), "an independent Gaussian is needed")
+    assert law is not None
+    demand(direction in algebra.depends(direction) and algebra.letters[direction].role is Role.PROBE, "H is no probe")
+    demand(algebra.shape(direction) == algebra.shape(name), "the probe has another shape")
+    demand(
+        all(piece.degree(context, direction) == 1 for piece in pieces(context, field, frozenset(direction))),
+        "F is not linear",
+    )
+    jacobian = _slope(context, field, name, law, direction)
+    for piece in (*pieces(context, field, symbols), *pieces(context, jacobian, symbols)):
+        growth = growth_of(context, piece, symbols)
+        demand(is_integrable(context, growth), "the field or its Jacobian is not shown to be integrable")
+        assert growth is not None
+        demand(all(codimension_exceeds(context, tall, 1) for tall in growth.orders), "the field may jump")
+    left = substituted(context, field, direction, algebra.word(name) - law.mean)
+    return context._fact(Kind.ZERO, _mean_of_integrable(context, left - contraction(context, jacobian, direction)))
+
+
+@rule
+def isotropy(context: Context, name: str) -> Fact:
+    """E[P] is a multiple of I, if P turns with Z when a centred Gaussian Z with white rows or columns is rotated."""
+    algebra, letter = context.algebra, context.algebra.letters[name]
+    demand(letter.role is Role.MEAN and letter.rows == letter.cols != ONE, "the letter is no square mean")
+    assert letter.argument is not None
+    symbols, size = random_in(context, letter.argument), letter.rows
+    law = law_of(context, min(symbols))
+    demand(len(symbols) == 1 and law and law.is_gaussian and law.mean.is_zero, "one centred Gaussian is needed")
+    assert law is not None
+    turned = [c for c in (law.row_covariance, law.column_covariance) if c.rows == size]
+    demand(turned and all(set(c.terms) == {""} for c in turned), "the covariance is not a multiple of I")
+    demand(_turns_with(context, letter.argument, symbols), "another matrix takes part")
+    value, identity = algebra.word(name), algebra.identity(size)
+    return context._fact(Kind.ZERO, identity.trace() * value - value.trace() * identity)
+
+
+def _turns_with(context: Context, poly: Poly, symbols: frozenset[str]) -> bool:
+    """Whether every word that is random, or in the value, is built from the symbols alone."""
+    algebra = context.algebra
+    atoms = (word for word in map(algebra.atom_word, poly.atoms) if algebra.depends(word) & symbols)
+    letters = (algebra.letters[name] for name in "".join([*poly.terms, *atoms]))
+    return all(
+        letter.role is Role.RANDOM
+        or (
+            letter.role in (Role.INVERSE, Role.ROOT)
+            and letter.argument
+            and _turns_with(context, letter.argument, symbols)
+        )
+        for letter in letters
+    )

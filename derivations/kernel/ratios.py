@@ -1,0 +1,195 @@
+"""Rational functions of numbered atoms, in lowest terms, on flint's polynomials."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from derivations.kernel.errors import Exhausted
+
+# flint's costs grow with the number of variables, used or not, so each value lives in the smallest ring that it can.
+_RING_SIZES = (16, 40, 128, 512)
+_MOST_TERMS = 200_000
+
+Monomial = tuple[tuple[int, int], ...]
+
+
+@cache
+def _ring(size: int) -> Any:
+    return fmpq_mpoly_ctx.get(("x", size), "lex")
+
+
+class Ratio:
+    """`top / bottom`. A number has `ring` 0 and is a bare fraction. `bottom` is monic, or None for 1."""
+
+    __slots__ = ("_atoms", "_bottom", "_key", "_ring", "_top")
+
+    def __init__(self, top: Any, bottom: Any = None, ring: int = 0) -> None:
+        if ring and bottom is None and top.is_constant():
+            top, ring = top.leading_coefficient() if top else fmpq(0), 0
+        self._top, self._bottom, self._ring = top, bottom, ring
+        self._atoms: tuple[int, ...] | None = None if ring else ()
+        self._key: str | None = None
+
+    @staticmethod
+    def number(numerator: int, denominator: int = 1) -> Ratio:
+        return Ratio(fmpq(numerator, denominator))
+
+    @staticmethod
+    def atom(index: int) -> Ratio:
+        ring = next((size for size in _RING_SIZES if index < size), None)
+        if ring is None:
+            raise Exhausted
+        return Ratio(_ring(ring).gen(index), None, ring)
+
+    @property
+    def value(self) -> Any:
+        """The fraction that this is, or None if it has atoms."""
+        return None if self._ring else self._top
+
+    @property
+    def key(self) -> str:
+        if self._key is None:
+            self._key = str(self._top) if self._bottom is None else f"({self._top})/({self._bottom})"
+        return self._key
+
+    __repr__ = key.fget  # type: ignore[attr-defined]
+
+    @property
+    def atoms(self) -> tuple[int, ...]:
+        if self._atoms is None:
+            degrees = self._top.degrees()
+            if self._bottom is not None:
+                degrees = map(max, degrees, self._bottom.degrees())
+            self._atoms = tuple(index for index, degree in enumerate(degrees) if degree > 0)
+        return self._atoms
+
+    @property
+    def is_polynomial(self) -> bool:
+        return self._bottom is None
+
+    @property
+    def numerator(self) -> Ratio:
+        return self if self._bottom is None else Ratio(self._top, None, self._ring)
+
+    @property
+    def denominator(self) -> Ratio:
+        return UNIT if self._bottom is None else Ratio(self._bottom, None, self._ring)
+
+    def __bool__(self) -> bool:
+        return bool(self._ring or self._top)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ratio) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def _parts(self, ring: int) -> tuple[Any, Any]:
+        if 0 < self._ring < ring:
+            self._top = self._top.project_to_context(_ring(ring))
+            self._bottom = None if self._bottom is None else self._bottom.project_to_context(_ring(ring))
+            self._ring = ring
+        return self._top, self._bottom
+
+    def __neg__(self) -> Ratio:
+        return Ratio(-self._top, self._bottom, self._ring)
+
+    def __add__(self, other: Ratio) -> Ratio:
+        ring = max(self._ring, other._ring)
+        (a, b), (c, d) = self._parts(ring), other._parts(ring)
+        if b is None:
+            return Ratio(a + c if d is None else d * a + c, d, ring)
+        if d is None:
+            return Ratio(a + b * c, b, ring)
+        return _lowest(a + c, b, ring) if b == d else _lowest(_product(a, d) + _product(c, b), _product(b, d), ring)
+
+    def __sub__(self, other: Ratio) -> Ratio:
+        return self + -other
+
+    def __mul__(self, other: Ratio) -> Ratio:
+        if not (self._ring and other._ring):
+            number, rest = (other, self) if self._ring else (self, other)
+            if number is UNIT:
+                return rest
+            return Ratio(rest._top * number._top, rest._bottom, rest._ring) if number._top else NIL
+        ring = max(self._ring, other._ring)
+        (a, b), (c, d) = self._parts(ring), other._parts(ring)
+        if b is None and d is None:
+            return Ratio(_product(a, c), None, ring)
+        return _lowest(_product(a, c), d if b is None else b if d is None else _product(b, d), ring)
+
+    def __truediv__(self, other: Ratio) -> Ratio:
+        """Formal division. The kernel checks every denominator that reaches a rule."""
+        if not other._ring:
+            return self * Ratio(1 / other._top)
+        bottom = _ring(other._ring).constant(1) if other._bottom is None else other._bottom
+        return self * _monic(bottom, other._top, other._ring)
+
+    def __pow__(self, exponent: int) -> Ratio:
+        result = UNIT
+        for _ in range(abs(exponent)):
+            result *= self
+        return result if exponent >= 0 else UNIT / result
+
+    def monomials(self) -> Iterator[tuple[Monomial, Any]]:
+        """Those of the numerator, as (atom, power) pairs, with their coefficients."""
+        if not self._ring:
+            yield (), self._top
+            return
+        for powers, coefficient in self._top.terms():
+            yield tuple((atom, int(powers[atom])) for atom in self.atoms if powers[atom]), coefficient
+
+    def in_powers_of(self, atom: int) -> list[Ratio]:
+        """The coefficients of the numerator as a polynomial in one atom, from the constant one up."""
+        if atom not in self.atoms:
+            return [self.numerator]
+        rest, generator, coefficients = self._top, _ring(self._ring).gen(atom), []
+        while rest:
+            rest, remainder = divmod(rest, generator)
+            coefficients.append(Ratio(remainder, None, self._ring))
+        return coefficients
+
+    def derivative(self, atom: int) -> Ratio:
+        if atom not in self.atoms:
+            return NIL
+        top, bottom = self._top, self._bottom
+        if bottom is None:
+            return Ratio(top.derivative(atom), None, self._ring)
+        return _lowest(top.derivative(atom) * bottom - top * bottom.derivative(atom), bottom * bottom, self._ring)
+
+    def factored(self) -> tuple[Ratio, list[tuple[Ratio, int]]]:
+        """A number, and the irreducible factors with their powers, which are negative in the denominator."""
+        if not self._ring:
+            return self, []
+        number, factors = self._top.factor()
+        if self._bottom is not None:
+            divisor, below = self._bottom.factor()
+            number, factors = number / divisor, [*factors, *((factor, -power) for factor, power in below)]
+        return Ratio(number), [(Ratio(factor, None, self._ring), int(power)) for factor, power in factors]
+
+
+def _product(left: Any, right: Any) -> Any:
+    if len(left) * len(right) > _MOST_TERMS:
+        raise Exhausted
+    return left * right
+
+
+def _lowest(top: Any, bottom: Any, ring: int) -> Ratio:
+    if not top:
+        return NIL
+    common = top.gcd(bottom)
+    return _monic(top, bottom, ring) if common.is_one() else _monic(top / common, bottom / common, ring)
+
+
+def _monic(top: Any, bottom: Any, ring: int) -> Ratio:
+    lead = bottom.leading_coefficient()
+    if lead != 1:
+        top, bottom = top / lead, bottom / lead
+    return Ratio(top, None if bottom.is_one() else bottom, ring)
+
+
+NIL, UNIT, HALF = Ratio.number(0), Ratio.number(1), Ratio.number(1, 2)

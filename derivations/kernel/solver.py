@@ -1,0 +1,66 @@
+"""Scalar facts that follow from others by real arithmetic. This is the one place that trusts Z3."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from derivations.kernel.algebra import Poly
+from derivations.kernel.context import Context, Fact, Kind, rule
+from derivations.kernel.errors import demand
+from derivations.kernel.order import is_whole
+from derivations.kernel.ratios import Ratio
+
+_STEPS = 300_000
+_BACKSTOP_MILLISECONDS = 2000  # Z3's count of steps alone does not bound its time.
+_SIGNS = {Kind.ZERO: "=", Kind.NONNEGATIVE: ">=", Kind.POSITIVE: ">", Kind.INJECTIVE: "distinct"}
+
+
+@rule
+def real_arithmetic(context: Context, premises: tuple[Fact, ...], kind: Kind, goal: Poly) -> Fact:
+    """The goal holds for all real values of the atoms that meet the premises. Dimensions alone are read as integers."""
+    atoms = sorted({atom for poly in (goal, *(fact.poly for fact in premises)) for atom in poly.atoms})
+    whole = all(is_whole(context, atom) for atom in atoms)
+    script = [f"(declare-const x{atom} Real)" for atom in atoms]
+    script += [f"(assert (is_int x{atom}))" for atom in atoms if whole]
+    script += [f"(assert {_formula(context, fact.kind, fact.poly.ratio, script)})" for fact in premises]
+    script.append(f"(assert (not {_formula(context, kind, goal.ratio, script)}))")
+    script.append("(check-sat)" if whole else "(check-sat-using (then simplify nlsat))")
+    demand(_answer(script) == "unsat", "the solver did not confirm the goal")
+    context._ground("solver", len(context._facts))
+    return context._fact(kind, goal)
+
+
+def _formula(context: Context, kind: Kind, value: Ratio, script: list[str]) -> str:
+    # Z3's division is total, so the sign of a quotient is written as that of a product.
+    below = context.nonzero_factors(value.denominator)
+    assert below is not None
+    script.extend(f"(assert (distinct {_polynomial(factor)} 0.0))" for factor, _ in below)
+    factors = [value.numerator, value.denominator.factored()[0], *(factor for factor, power in below if power % 2)]
+    return f"({_SIGNS[kind]} (* {' '.join(map(_polynomial, factors))}) 0.0)"
+
+
+def _polynomial(value: Ratio) -> str:
+    terms = []
+    for monomial, coefficient in value.monomials():
+        number = f"(/ {abs(coefficient.p)}.0 {coefficient.q}.0)"
+        factors = [number if coefficient >= 0 else f"(- {number})"]
+        factors += [f"x{atom}" for atom, power in monomial for _ in range(power)]
+        terms.append(f"(* 1.0 {' '.join(factors)})")
+    return f"(+ 0.0 {' '.join(terms)})"
+
+
+@cache
+def _z3() -> tuple[Any, Any]:
+    import z3
+
+    return z3, z3.Context()
+
+
+def _answer(script: list[str]) -> str:
+    z3, session = _z3()
+    limits = f"(reset)(set-option :rlimit {_STEPS})(set-option :timeout {_BACKSTOP_MILLISECONDS})"
+    try:
+        return str(z3.Z3_eval_smtlib2_string(session.ref(), limits + "".join(script))).strip()
+    except z3.Z3Exception:
+        return "unknown"
