@@ -1,0 +1,165 @@
+"""Equations that completion does not find: those of the letters' functions, and those that need real numbers."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from derivations.kernel import UNIT, Fact, Kind, Poly, Role, functions, indices, meaning, order, spectra
+from derivations.prover import determinants, equalities, expectations, inverses, invertibility, logarithms, roots
+from derivations.prover.equation import Equation, multiplied, traced
+from derivations.prover.words import borders, generics, letters_of, name_of, outer_cut
+from derivations.terms import ONE, DiagonalNames, Size
+
+if TYPE_CHECKING:
+    from derivations.prover.rewriting import Rule
+    from derivations.prover.session import Session
+
+_MOST_RULES = 40
+
+
+def diagonals(session: Session, size: Size) -> list[Poly]:
+    wholes = (given.whole for given in session.statement.meaning[0] if isinstance(given, DiagonalNames))
+    return [meaning.value(session.context, whole) for whole in wholes if whole.shape.rows == size]
+
+
+def commute_diagonals(session: Session) -> None:
+    for size in session.statement.sizes:
+        for left, right in combinations(diagonals(session, size) if size != ONE else (), 2):
+            vector, commutator = indices.index_vector(session.context, size, "i_0"), left * right - right * left
+            if column := equalities.by_rewriting(session, commutator * vector):
+                fact = spectra.zero_on_a_basis(session.context, name_of(vector), commutator, column.fact)
+                session.rewriter.add(Equation.of(fact))
+
+
+def of_letters(session: Session, goal: Poly) -> None:
+    for name, _ in letters_of(session.algebra, Role.RANK):
+        is_open = session.algebra.word(name).atoms[0] not in session.scalars.rules or not _is_full(session, name)
+        if is_open and session.first_time("rank", name):
+            session.scalars.add(Equation.of(functions.rank_as_trace(session.context, name)))
+    for fact in session.knowledge.about(goal):
+        if fact.kind is not Kind.NONNEGATIVE and fact.poly.cols != ONE and len(fact.poly.terms) <= 4:
+            _invert(session, fact)
+    _equal_arguments(session)
+    roots.intertwine(session, goal)
+    expectations.relate(session)
+    determinants.relate(session)
+    logarithms.relate(session)
+
+
+def _is_full(session: Session, name: str) -> bool:
+    matrix = session.algebra.letters[name].argument
+    assert matrix is not None
+    return any(invertibility.evidently_injective(session, form) for form in (matrix, matrix.T))
+
+
+def _invert(session: Session, fact: Fact) -> None:
+    """A left inverse lets completion cancel the matrix."""
+    poly = fact.poly
+    is_inverse = len(poly.terms) == 1 and any(session.algebra.letters[x].role is Role.INVERSE for x in name_of(poly))
+    if not is_inverse and not poly.depends and session.first_time("invert", poly) and len(session.rewriter.rules) < 60:
+        if poly.rows != poly.cols:
+            fact = order.strict_congruence(session.context, session.evident.number(UNIT, poly.rows), fact)
+        if fact.poly not in session.known_inverses:
+            inverses.of_injective(session, fact)
+
+
+def _equal_arguments(session: Session) -> None:
+    for role in (Role.ROOT, Role.PSEUDOINVERSE, Role.RANK, Role.TOP_EIGENVALUE, Role.MEAN):
+        for (left, a), (right, b) in combinations(letters_of(session.algebra, role), 2):
+            equal = (a.rows, a.cols) == (b.rows, b.cols) and equalities.by_rules(session, a - b)
+            if equal and session.first_time("equal", left, right):
+                session.rewriter.add(Equation.of(functions.equal_arguments(session.context, left, right, equal.fact)))
+
+
+def of_rules(session: Session, goal: Poly) -> None:
+    algebra, allowed = session.algebra, generics(session.algebra, goal.depends)
+    retry_pivots(session, goal)
+    rules = [r for r in session.rewriter.rules.values() if generics(algebra, algebra.depends(r.head)) <= allowed]
+    rules = sorted(rules, key=lambda rule: len(rule.head))[:_MOST_RULES]
+    for rule in rules:
+        if session.first_time("cancel", rule.equation.poly):
+            _cancel(session, rule.equation)
+            _close_outer_products(session, rule.equation)
+    _vanishing_traces(session)
+    if session.normal(goal).atoms:
+        _around_traces(session, goal, rules)
+
+
+def retry_pivots(session: Session, goal: Poly) -> None:
+    """Searches for proofs that the leading coefficients, which were not evidently nonzero, are so."""
+    allowed = generics(session.algebra, goal.depends)
+    for waiting in (session.rewriter.stuck, session.scalars.unsolved):
+        for equation in [e for e in waiting if generics(session.algebra, e.poly.depends) <= allowed][:6]:
+            poly = session.normal(equation.poly)
+            if poly.is_scalar:
+                pivots = [poly.ratio.in_powers_of(atom)[-1] for atom in poly.atoms[-2:]]
+            else:
+                pivots = [poly.terms[session.rewriter.leading(poly)]] if poly.terms else []
+            is_ready = any(invertibility.can_divide(session, pivot, search=False) for pivot in pivots)
+            if (is_ready or poly != equation.poly) and equation in waiting:
+                waiting.remove(equation)
+                session.rewriter.add(equation)
+
+
+def _cancel(session: Session, equation: Equation) -> None:
+    """From W' P W Z = 0 with P >= 0 follows P W Z = 0."""
+    algebra, poly = session.algebra, equation.poly
+    first = min(poly.terms, key=len)
+    for length in range(1, len(first) + 1):
+        if not all(word.startswith(first[:length]) for word in poly.terms):
+            return
+        size = algebra.shape(first[:length])[1]
+        rest = Poly(algebra, size, poly.cols, {word[length:]: c for word, c in poly.terms.items()})
+        if rest.is_scalar or len(rest.terms) > 6:
+            return
+        weights = [session.evident.number(UNIT, size), session.evident.semidefinite.get(first[length - 1])]
+        for weight in filter(None, weights):
+            if vanishes := equalities.by_rules(session, rest.T * weight.poly * rest):
+                length_zero = traced(session.context, multiplied(session.context, algebra.scalar(-UNIT), vanishes))
+                session.rewriter.add(Equation.of(order.vanishing(session.context, weight, rest, length_zero.fact)))
+
+
+def _vanishing_traces(session: Session) -> None:
+    """From tr(W' P W) = 0 with P >= 0 follows P W = 0."""
+    algebra, context = session.algebra, session.context
+    for atom, rule in list(session.scalars.rules.items()):
+        if rule.power == 1 and not rule.value and session.first_time("vanishing", atom):
+            word = algebra.atom_word(atom)
+            for middle, outer in borders(algebra, word):
+                size = algebra.shape(outer or middle)[0]
+                weight = session.evident.semidefinite.get(middle) if middle else session.evident.number(UNIT, size)
+                if weight:
+                    zero = multiplied(context, algebra.scalar(-UNIT), rule.equation)
+                    session.rewriter.add(
+                        Equation.of(order.vanishing(context, weight, algebra.word(outer, size), zero.fact))
+                    )
+
+
+def _close_outer_products(session: Session, equation: Equation) -> None:
+    """Multiplies by the equation's own vectors, which turns its outer products into scalars."""
+    algebra, context, poly = session.algebra, session.context, equation.poly
+    cuts = [(word, cut) for word in poly.terms if (cut := outer_cut(algebra, word))]
+    letters = dict.fromkeys(letter for word, cut in cuts for letter in (word[cut - 1], algebra.transposed(word[cut])))
+    for vector in map(algebra.word, letters):
+        if vector.rows == poly.cols:
+            session.rewriter.add(multiplied(context, None, equation, vector))
+        if vector.rows == poly.rows:
+            session.rewriter.add(multiplied(context, vector.T, equation))
+
+
+def _around_traces(session: Session, goal: Poly, rules: list[Rule]) -> None:
+    """Inside a trace, two heads can overlap at both ends."""
+    algebra = session.algebra
+    words = [rule.head for rule in rules]
+    for first in rules[:16]:
+        for second in rules[:16]:
+            overlaps = (
+                k for k in range(1, min(len(first.head), len(second.head))) if first.head.endswith(second.head[:k])
+            )
+            for word in (first.head + second.head[shared:] for shared in overlaps):
+                words += [word[k:] for k in range(1, len(word) // 2 + 1) if word[:k] == word[-k:]]
+    closed = [word for word in dict.fromkeys(words) if len(word) <= 6 and len(set(algebra.shape(word))) == 1]
+    values = [algebra.trace(word, algebra.shape(word)[0]) for word in closed[:30]]
+    for atom in dict.fromkeys([*goal.atoms, *(atom for value in values for atom in value.atoms)]):
+        session.rewriter.explore(atom, thoroughly=True)

@@ -1,0 +1,126 @@
+"""Proves that a polynomial is zero: by rewriting, with ever more consequences of the rules, then by other means."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derivations.kernel import UNIT, Kind, Poly, Role, indices, order, spectra
+from derivations.prover import arithmetic, consequences
+from derivations.prover.equation import Equation, Step, difference, multiplied, scaled, summed
+from derivations.prover.words import letters_in, name_of, partition_of
+from derivations.terms import ONE
+
+if TYPE_CHECKING:
+    from derivations.prover.session import Session
+
+_CLEARING_DEPTH = 3
+
+
+def by_rules(session: Session, poly: Poly) -> Equation | None:
+    normal, steps = session.steps_to_normal(poly)
+    roots = session.scalars.folded_roots
+    if roots.keys() & set(normal.atoms):
+        opened = {word: session.scalars.applied(roots, c, word, steps) for word, c in normal.terms.items()}
+        normal, more = session.steps_to_normal(Poly(session.algebra, poly.rows, poly.cols, opened))
+        steps += more
+    return summed(session.context, poly, steps) if normal.is_zero else None
+
+
+def by_rewriting(session: Session, poly: Poly) -> Equation | None:
+    """With a short completion, and nothing that costs more."""
+    if equation := by_rules(session, poly):
+        return equation
+    version = session.version
+    session.settled(poly)
+    return by_rules(session, poly) if session.version != version else None
+
+
+def prove_zero(session: Session, poly: Poly) -> Equation | None:
+    return by_rewriting(session, poly) or session.remembered((Kind.ZERO, poly), lambda: _by_search(session, poly))
+
+
+def _by_search(session: Session, poly: Poly) -> Equation | None:
+    for stage, longest, most in ((consequences.of_letters, 7, 60), (consequences.of_rules, 9, 120)) * 2:
+        stage(session, poly)
+        if equation := by_rules(session, poly):
+            return equation
+        for _ in range(3):
+            session.rewriter.complete(poly, longest, int(most * min(session.effort, 4) / 3) + 1)
+            if equation := by_rules(session, poly):
+                return equation
+        normal, steps = session.steps_to_normal(poly)
+        for method in (_by_coefficients, _by_clearing, _by_length, _by_blocks, _by_columns):
+            if equation := method(session, normal):
+                return summed(session.context, poly, [*steps, Step(UNIT, "", equation)])
+    return None
+
+
+def _by_coefficients(session: Session, poly: Poly) -> Equation | None:
+    steps = []
+    for word, coefficient in poly.terms.items():
+        fact = coefficient.atoms and arithmetic.prove(session, Kind.ZERO, session.algebra.scalar(coefficient))
+        if not fact:
+            return None
+        steps.append(Step(UNIT, word, Equation.of(fact)))
+    return summed(session.context, poly, steps)
+
+
+def _by_clearing(session: Session, poly: Poly, depth: int = _CLEARING_DEPTH) -> Equation | None:
+    """Multiplies by what the newest inverse at either end of a word inverts."""
+    algebra, context = session.algebra, session.context
+    for end in (0, -1) if depth and len(poly.terms) < 60 else ():
+        names = {word[end] for word in poly.terms if word and algebra.letters[word[end]].role is Role.INVERSE}
+        for name in sorted(names, reverse=True)[:2]:
+            inverse, matrix = algebra.word(name), algebra.letters[name].argument
+            assert matrix is not None
+            matrix = matrix.T if ord(name) % 2 else matrix
+            product = poly * matrix if end else matrix * poly
+            normal, steps = session.steps_to_normal(product)
+            rest = summed(context, normal, []) if normal.is_zero else _by_clearing(session, normal, depth - 1)
+            identity = (matrix * inverse if end else inverse * matrix) - algebra.identity(matrix.rows)
+            if rest and (cancels := by_rewriting(session, identity)):
+                zero = summed(context, product, [*steps, Step(UNIT, "", rest)])
+                if end:
+                    return difference(
+                        context, multiplied(context, None, zero, inverse), multiplied(context, poly, cancels)
+                    )
+                return difference(context, multiplied(context, inverse, zero), multiplied(context, None, cancels, poly))
+    return None
+
+
+def _by_length(session: Session, poly: Poly) -> Equation | None:
+    """A real matrix whose squares sum to 0 is 0."""
+    if poly.is_scalar or len(poly.terms) > 8:
+        return None
+    length = -(poly.T * poly).trace()
+    equation = by_rewriting(session, length)
+    fact = equation.fact if equation else None
+    if fact is None and (session.scalars.unsolved or arithmetic.has_bounds(session)):
+        fact = arithmetic.prove(session, Kind.NONNEGATIVE, length)
+    return fact and Equation.of(order.vanishing(session.context, session.evident.number(UNIT, poly.rows), poly, fact))
+
+
+def _by_blocks(session: Session, poly: Poly) -> Equation | None:
+    context = session.context
+    parts = None if poly.is_scalar else partition_of(poly, poly.rows)
+    if parts is None:
+        return None
+    blocks, result = indices.injections(context, parts), None
+    whole = by_rules(session, session.algebra.sum((j * j.T for j in blocks), poly.rows, poly.rows) * poly - poly)
+    for block in blocks:
+        if whole is None or (row := prove_zero(session, block.T * poly)) is None:
+            return None
+        whole = difference(context, whole, multiplied(context, block, row))
+        result = scaled(context, whole, -UNIT)
+    return result
+
+
+def _by_columns(session: Session, poly: Poly) -> Equation | None:
+    """Where diagonal matrices act, one generic column at a time."""
+    if poly.cols == ONE or not consequences.diagonals(session, poly.cols):
+        return None
+    if any(session.algebra.letters[name].role is Role.INDEX for name in letters_in(poly)):
+        return None
+    vector = indices.index_vector(session.context, poly.cols, "i_0")
+    column = by_rewriting(session, poly * vector)
+    return column and Equation.of(spectra.zero_on_a_basis(session.context, name_of(vector), poly, column.fact))

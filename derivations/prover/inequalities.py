@@ -1,0 +1,178 @@
+"""Proves that a matrix is semidefinite or definite, or that a scalar has a sign, by trying one method after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from derivations.kernel import UNIT, Fact, Kind, Poly, order
+from derivations.prover import arithmetic, bounds, consequences, invertibility, logarithms, radicals, spectral, squares
+from derivations.prover import structure as term_structure
+from derivations.prover.evident import is_strict
+from derivations.prover.words import multiple, role_of_atom
+from derivations.terms import Term
+
+if TYPE_CHECKING:
+    from derivations.prover.session import Session
+
+_DEPTH = 5
+_NODES = 120
+
+Method = Callable[["Search", Poly], Iterator[Fact | None]]
+
+
+class Search:
+    """A goal's place in the search: whether it is strict, and how much deeper its parts may go."""
+
+    def __init__(self, session: Session, strict: bool, depth: int) -> None:
+        self.session, self.strict, self.depth = session, strict, depth
+
+    def fits(self, fact: Fact | None) -> Fact | None:
+        return fact if is_strict(fact) or not self.strict else None
+
+    def part(self, poly: Poly, strict: bool | None = None) -> Fact | None:
+        return Search(self.session, self.strict if strict is None else strict, self.depth - 1).prove(poly)
+
+    def with_rest(
+        self, goal: Poly, part: Fact | None, strictly: Callable[[], Fact | None] | None = None
+    ) -> Fact | None:
+        """The goal, as a part that is proved plus the rest. If neither is strict, `strictly` retries the part."""
+        if part is None:
+            return None
+        rest = goal - part.poly
+        fact = self.part(rest, False)
+        if fact and self.strict and not (is_strict(fact) or is_strict(part)):
+            if strict_rest := self.part(rest, True):
+                fact = strict_rest
+            else:
+                part = strictly and strictly()
+        return self.fits(part and fact and order.addition(self.session.context, (part, fact)))
+
+    def prove(self, poly: Poly) -> Fact | None:
+        session = self.session
+        if fact := self.fits(session.evident.poly(poly)):
+            return fact
+        session.settled(poly)
+        normal, steps = session.steps_to_normal(poly)
+        fact = self.fits(_plainly(session, normal))
+        if fact is None and not normal.is_zero and self.depth > 0:
+            fact = session.remembered((normal, self.strict, self.depth), lambda: self._by_methods(normal))
+        return session.unnormalised(fact, poly, steps)
+
+    def _by_methods(self, goal: Poly) -> Fact | None:
+        session = self.session
+        if session.nodes_left <= 0 or is_strict(session.evident.poly(-goal)) or len(goal.terms) > 40:
+            return None
+        session.nodes_left -= 1
+        session.algebra.spend(50)
+        for method in _methods(goal):
+            for fact in method(self, goal):
+                if fact := self.fits(session.restated(fact, goal)):
+                    return fact
+        return None
+
+
+def _plainly(session: Session, poly: Poly) -> Fact | None:
+    """By its form, or as a multiple of a known fact."""
+    known = session.knowledge.about(poly)
+    found = session.evident.poly(poly)
+    for fact in known if not is_strict(found) else ():
+        factor = multiple(poly, fact.poly) if fact.is_order else None
+        if factor and (not poly.is_scalar or not factor.atoms) and session.evident.divides(factor.denominator):
+            scaled = session.evident.scaling(fact, factor)
+            found = scaled if is_strict(scaled) or not found else found
+    return found
+
+
+def _by_common_factor(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """Sets aside the factors of a scalar whose signs are evident."""
+    session, outside = search.session, UNIT
+    for factor, power in session.factored(goal.ratio)[1]:
+        signs = (session.evident.scalar(signed**power) for signed in (factor, -factor))
+        if sign := next((s for s in signs if s and (is_strict(s) or not search.strict)), None):
+            outside *= sign.poly.ratio
+    rest = goal.ratio / outside
+    if outside != UNIT and rest.atoms and any(role_of_atom(session.algebra, atom) is None for atom in outside.atoms):
+        yield session.evident.scaling(search.part(session.algebra.scalar(rest)), outside)
+
+
+def _by_solver(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    yield arithmetic.prove(search.session, Kind.POSITIVE if search.strict else Kind.NONNEGATIVE, goal)
+
+
+def _by_solver_if_small(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    algebra = search.session.algebra
+    traces = [atom for atom in goal.atoms if role_of_atom(algebra, atom) is None]
+    if len(traces) <= 1 or all(algebra.depends(algebra.atom_word(atom)) for atom in traces):
+        yield from _by_solver(search, goal)
+
+
+def _by_inner_products(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    yield arithmetic.prove(search.session, Kind.POSITIVE if search.strict else Kind.NONNEGATIVE, goal, richly=True)
+
+
+def _methods(goal: Poly) -> tuple[Method, ...]:
+    """Each yields facts about the goal, or about what the rules show to equal it. The cheap and likely go first."""
+    if not goal.is_scalar:
+        return (
+            squares.by_scalar,
+            spectral.by_functions,
+            squares.by_completing,
+            bounds.by_subtracting,
+            squares.by_idempotence,
+            spectral.by_own_eigenvector,
+        )
+    return (
+        _by_common_factor,
+        _by_solver_if_small,
+        bounds.by_top_eigenvalue,
+        radicals.by_squaring,
+        squares.by_completing,
+        spectral.by_lifting,
+        bounds.by_subtracting,
+        radicals.by_spreading,
+        _by_solver,
+        _by_inner_products,
+    )
+
+
+def by_structure(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
+    fact = hint is not None and session.restated(term_structure.sign_of(session, hint), poly)
+    return Search(session, strict, 0).fits(fact or None)
+
+
+def by_knowledge(session: Session, poly: Poly) -> Fact | None:
+    """With no search."""
+    fact = Search(session, False, 0).prove(poly)
+    return fact or (arithmetic.prove(session, Kind.NONNEGATIVE, poly) if poly.is_scalar else None)
+
+
+def prove_order(session: Session, poly: Poly, strict: bool, hint: Term | None = None) -> Fact | None:
+    if fact := Search(session, strict, 0).prove(poly) or by_structure(session, poly, strict, hint):
+        return fact
+    return session.remembered((poly, strict), lambda: _by_search(session, poly, strict, hint))
+
+
+def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
+    is_inner, session.is_searching = session.is_searching, True
+    try:
+        bounds.note_signs(session, poly)
+        for is_informed in (False,) if is_inner else (False, True):
+            if is_informed:
+                state = session.version, session.facts_learned
+                consequences.of_letters(session, poly)
+                consequences.retry_pivots(session, poly)
+                logarithms.note_tangents(session, poly)
+                bounds.note_lemmas(session, poly)
+                if state == (session.version, session.facts_learned):
+                    break
+            if not is_inner:
+                session.nodes_left = int(_NODES * session.effort / (1 if is_informed else 3))
+            if fact := Search(session, strict, _DEPTH - 2 * is_inner).prove(poly):
+                return fact
+    finally:
+        session.is_searching = is_inner
+    if strict and not poly.is_scalar and (weak := prove_order(session, poly, False, hint)):
+        injective = invertibility.evidently_injective(session, poly) or invertibility.by_null_space(session, poly)
+        return injective and order.definiteness(session.context, weak, injective)
+    return None

@@ -1,0 +1,71 @@
+"""Splits logarithms into those of their factors, and bounds them by their tangents."""
+
+from __future__ import annotations
+
+from itertools import permutations
+from typing import TYPE_CHECKING
+
+from derivations.kernel import UNIT, Fact, Poly, Ratio, Role, determinants
+from derivations.prover import consequences, inequalities
+from derivations.prover.equation import Equation
+from derivations.prover.words import letters_of, role_of_atom
+
+if TYPE_CHECKING:
+    from derivations.prover.session import Session
+
+_MOST_LOGARITHMS = 40
+
+
+def _positive(session: Session, value: Ratio) -> Fact | None:
+    return inequalities.prove_order(session, session.algebra.scalar(value), True)
+
+
+def relate(session: Session) -> None:
+    place = 0
+    while place < min(len(found := letters_of(session.algebra, Role.LOGARITHM)), _MOST_LOGARITHMS):
+        name, written = found[place]
+        place += 1
+        value = session.normal(written).ratio
+        if session.first_time("logarithm", name, value) and (fact := _split(session, written, value)):
+            session.scalars.add(Equation.of(fact), session.algebra.word(name).atoms[0])
+
+
+def _split(session: Session, written: Poly, value: Ratio) -> Fact | None:
+    context, algebra = session.context, session.algebra
+    if value != written.ratio:
+        fact = _positive(session, value)
+        return fact and determinants.logarithm_of_product(context, fact, session.evident.number(UNIT), written)
+    factor, is_divisor = session.evident.first_factor(value) or (value, False)
+    if factor == value:
+        matrix = _matrix_of(session, value)
+        base = matrix and set(matrix.terms) == {""} and not matrix.is_scalar and _positive(session, matrix.terms[""])
+        return determinants.logarithm_of_power(context, base, matrix.rows) if matrix and base else None
+    part, other = _positive(session, factor), _positive(session, value if is_divisor else value / factor)
+    return part and other and determinants.logarithm_of_product(context, part, other, part.poly * other.poly)
+
+
+def _matrix_of(session: Session, value: Ratio) -> Poly | None:
+    """The matrix whose determinant the value is."""
+    algebra, atoms = session.algebra, value.atoms
+    if atoms and value == Ratio.atom(atoms[0]) and role_of_atom(algebra, atoms[0]) is Role.DETERMINANT:
+        return algebra.letters[algebra.atom_word(atoms[0])].argument
+    return None
+
+
+def note_tangents(session: Session, goal: Poly) -> None:
+    """log det(A B) <= tr(A B - I), for the matrices under the first logarithms, their inverses and I."""
+    algebra, written = session.algebra, letters_of(session.algebra, Role.LOGARITHM)[:3]
+    if not written or not session.first_time("tangents"):
+        return
+    matrices = [_matrix_of(session, value.ratio) or value for _, value in written]
+    matrices = list(dict.fromkeys([*matrices, *(algebra.identity(matrix.rows) for matrix in matrices)]))
+    for matrix, other in permutations(matrices, 2):
+        inverse = (
+            matrix.rows == other.rows
+            and inequalities.prove_order(session, other, True)
+            and session.suggest(Role.INVERSE, other)
+        )
+        left, right = (inverse and inequalities.prove_order(session, poly, True) for poly in (matrix, inverse))  # type: ignore[arg-type]
+        if left and right:
+            session.knowledge.learn(determinants.logarithm_below_tangent(session.context, left, right))
+    consequences.of_letters(session, goal)

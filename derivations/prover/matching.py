@@ -1,0 +1,84 @@
+"""Finds the instances of a lemma that bear on a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from derivations import terms as t
+from derivations.terms import Node, Size, Statement
+
+_MOST_INSTANCES = 6
+
+
+class Instance(NamedTuple):
+    terms: dict[Any, t.Term]
+    sizes: dict[str, Size]
+
+
+def instances(lemma: Statement, statement: Statement, whole_only: bool) -> list[Instance]:
+    """The lemma's claim must match the statement's, or else one of its sides must match some term there."""
+    pattern, claim, start = lemma.meaning[1], statement.meaning[1], Instance({}, {})
+    sides = (
+        [claim.descending, claim.descending[::-1]] if claim.sign == "=" or pattern.sign == "=" else [claim.descending]
+    )
+    found = [match for pair in sides for match in _matches(pattern.descending, pair, start)]
+    if not (found or whole_only):
+        terms = [node for node in claim.walk() if isinstance(node, t.Term) and node.args]
+        patterns = [side for side in (pattern.left, pattern.right) if side.args]
+        found = [match for side in patterns for term in reversed(terms) for match in _matches(side, term, start)]
+        found.append(start)
+    completed = (_completed(lemma, statement, match) for match in found)
+    return list({(tuple(i.terms.items()), tuple(i.sizes.items())): i for i in completed if i}.values())[
+        :_MOST_INSTANCES
+    ]
+
+
+def _completed(lemma: Statement, statement: Statement, instance: Instance) -> Instance | None:
+    """Symbols that the claim leaves open are matched in the givens, or else stand for themselves."""
+    givens, claim = lemma.meaning
+    for given in sorted(givens, key=lambda given: not isinstance(given, t.Law)):
+        if not t.free_symbols(given).isdisjoint(instance.terms) and not t.free_symbols(given) <= instance.terms.keys():
+            options = (match for other in statement.meaning[0] for match in _matches(given, other, instance))
+            instance = next(options, instance)
+    own = {node.name: node for node in statement.nodes() if isinstance(node, t.Variable)}
+    symbols = frozenset().union(*map(t.free_symbols, (*givens, claim)))
+    for symbol in sorted(symbols - instance.terms.keys(), key=lambda symbol: symbol.name):
+        match = next(_matches(symbol, own[symbol.name], instance), None) if symbol.name in own else None
+        if match is None:
+            return None
+        instance = match
+    sizes = {name: instance.sizes.get(name, Size.named(name)) for name in lemma.dims}
+    return Instance({symbol: term for symbol, term in instance.terms.items() if symbol in symbols}, sizes)
+
+
+def _matches(pattern: Any, target: Any, instance: Instance) -> Iterator[Instance]:
+    if isinstance(pattern, Size):
+        yield from _size_matches(pattern, target, instance)
+    elif isinstance(pattern, t.Dim) and isinstance(target, t.Term):
+        yield from _size_matches(Size.named(pattern.name), t.as_size(target), instance)
+    elif isinstance(pattern, t.Variable | t.SumIndex) and isinstance(target, t.Term):
+        if instance.terms.get(pattern, target) is target:
+            bound = Instance({**instance.terms, pattern: target}, instance.sizes)
+            yield from _matches(tuple(pattern.shape), tuple(target.shape), bound)
+    elif isinstance(pattern, Node):
+        if type(pattern) is type(target) or (isinstance(pattern, t.TwoMoments) and isinstance(target, t.Gaussian)):
+            yield from _matches(pattern.values, target.values, instance)
+    elif type(pattern) is tuple and type(target) is tuple and len(pattern) == len(target) and pattern:
+        for first in _matches(pattern[0], target[0], instance):
+            yield from _matches(pattern[1:], target[1:], first)
+    elif type(pattern) is type(target) and pattern == target:
+        yield instance
+
+
+def _size_matches(pattern: Size, target: object, instance: Instance) -> Iterator[Instance]:
+    if not isinstance(target, Size):
+        return
+    unknown = [(name, count) for name, count in pattern.dims if name not in instance.sizes]
+    if not unknown and pattern.replaced(instance.sizes) == target:
+        yield instance
+    elif len(unknown) == 1 and unknown[0][1] == 1:
+        known = pattern.replaced({**instance.sizes, unknown[0][0]: Size()})
+        yield Instance(instance.terms, {**instance.sizes, unknown[0][0]: target.plus(known, -1)})
+    elif unknown:
+        yield instance  # The blocks of the matrix settle these; the kernel checks the outcome.

@@ -1,0 +1,63 @@
+"""Inequalities with square roots of traces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from derivations.kernel import NIL, Fact, Kind, Poly, Ratio, Role
+from derivations.prover import arithmetic
+from derivations.prover.equation import Step
+from derivations.prover.words import linear_part, role_of_atom
+
+if TYPE_CHECKING:
+    from derivations.prover.inequalities import Search
+
+
+def by_squaring(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """p >= q r follows from p >= 0 and p^2 >= q^2 r^2, and q r >= p from q >= 0 and q^2 r^2 >= p^2."""
+    session, algebra = search.session, search.session.algebra
+    roots = [atom for atom in goal.atoms if role_of_atom(algebra, atom) is Role.ROOT]
+    if unfolded := [atom for atom in roots if atom in session.scalars.folded_roots]:
+        steps: list[Step] = []
+        opened = algebra.scalar(session.scalars.applied(session.scalars.folded_roots, goal.ratio, "", steps))
+        if steps and len(set(opened.atoms) & set(unfolded)) < len(unfolded):
+            yield session.unnormalised(search.part(opened), goal, steps)
+    options = []
+    for atom in roots if len(roots) <= 3 else ():
+        if linear := linear_part(goal.ratio, lambda other, atom=atom: other == atom):  # type: ignore[misc]
+            options.append((linear[0][atom] * Ratio.atom(atom), linear[1]))
+    for term, rest in sorted(options, key=lambda option: session.evident.scalar(option[0]) is not None)[:1]:
+        greater, lesser = (term, rest) if session.evident.scalar(term) else (rest, term)
+        sign = search.part(algebra.scalar(greater), False)
+        steps = []
+        squares = algebra.scalar(greater * greater - lesser * lesser)
+        opened = algebra.scalar(session.scalars.applied(session.scalars.folded_roots, squares.ratio, "", steps))
+        if sign and (gap := session.unnormalised(search.part(opened), squares, steps)):
+            yield _from_squares(search, sign, gap, lesser)
+
+
+def _from_squares(search: Search, sign: Fact, gap: Fact, lesser: Ratio) -> Fact | None:
+    kind = Kind.POSITIVE if search.strict else Kind.NONNEGATIVE
+    return arithmetic.from_premises(search.session, (sign, gap), kind, sign.poly + sign.poly.algebra.scalar(lesser))
+
+
+def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """Writes a product of k roots as the mean of k equal terms, each linear in one radicand, to bound each apart."""
+    session, algebra = search.session, search.session.algebra
+    folded, below = session.scalars.folded_roots, goal.ratio.denominator
+    roots = [atom for atom in goal.atoms if atom in folded and session.evident.divides(Ratio.atom(atom))]
+    is_plain = {atom for atom in goal.atoms if role_of_atom(algebra, atom) is not None}
+    change, steps = NIL, []
+    for monomial, number in goal.ratio.monomials() if roots and not is_plain.issuperset(goal.atoms) else ():
+        term = Ratio.number(number.p, number.q) / below
+        for atom, power in monomial:
+            term *= Ratio.atom(atom) ** power
+        own = [atom for atom in roots if atom in term.numerator.atoms]
+        if is_plain.issuperset(term.atoms) and len(own) == len(roots) and not set(own) & set(term.denominator.atoms):
+            for atom in own:
+                share = term / (Ratio.atom(atom) ** 2 * Ratio.number(len(own)))
+                steps.append(Step(share, "", folded[atom].equation))
+                change += share * folded[atom].equation.poly.ratio
+    if steps:
+        yield session.unnormalised(search.part(algebra.scalar(goal.ratio - change)), goal, steps)

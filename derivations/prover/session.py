@@ -1,0 +1,170 @@
+"""One search: it answers the kernel's questions, and holds what the proof methods share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from derivations.kernel import UNIT, Context, Fact, Kind, Poly, Ratio, Role, equations, functions
+from derivations.prover import equalities, inequalities, inverses, invertibility, roots, sums
+from derivations.prover.equation import Equation, Step, negated, scaled, summed
+from derivations.prover.evident import Evident
+from derivations.prover.knowledge import Knowledge
+from derivations.prover.rewriting import Rewriter
+from derivations.prover.scalar_rules import ScalarRules, Substitution
+from derivations.prover.words import role_of_atom
+from derivations.terms import Relation, Statement, Term, Variable, free_symbols
+
+_BUDGET = 250_000
+_SUGGESTIONS = {Role.INVERSE: inverses.inverse, Role.PSEUDOINVERSE: inverses.pseudoinverse, Role.ROOT: roots.root}
+
+
+class Session:
+    def __init__(self, statement: Statement, effort: float) -> None:
+        self.statement, self.effort = statement, effort
+        self.context = Context(statement, self, int(_BUDGET * effort))
+        self.algebra = self.context.algebra
+        self.version = 0  # Counts the changes to the rules.
+        self.facts_learned = 0
+        self.evident = Evident(self)
+        self.knowledge = Knowledge(self)
+        self.scalars = ScalarRules(self)
+        self.rewriter = Rewriter(self, _solved_for(statement))
+        self.root_equations: dict[str, Fact] = {}
+        self.known_inverses: dict[Poly, Poly] = {}
+        self.guesses: list[Poly] = []  # One side of the claim, which may be what the other inverts.
+        self.nodes_left = 0
+        self.is_searching = False
+        self._absorbed = 0
+        self._done: set[Hashable] = set()
+        self._answers: dict[Hashable, tuple[Any, object]] = {}
+        self._factored: dict[Ratio, tuple[Ratio, list[tuple[Ratio, int]]]] = {}
+
+    def prove(self, kind: Kind, poly: Poly, hint: Term | None = None) -> Fact | None:
+        self.absorb()
+        if kind is Kind.ZERO:
+            equation = equalities.prove_zero(self, poly)
+            return equation and equation.fact
+        if kind is Kind.INJECTIVE:
+            return invertibility.prove_injective(self, poly, hint)
+        return inequalities.prove_order(self, poly, kind is Kind.POSITIVE, hint)
+
+    def simplify(self, poly: Poly, index: str | None) -> Fact | None:
+        if index is not None and (lowered := sums.lowered(self, poly, index)):
+            return lowered.fact
+        normal, steps = self.steps_to_normal(poly)
+        return summed(self.context, poly - normal, steps).fact if steps else None
+
+    def suggest(self, role: Role, poly: Poly, hint: Term | None = None) -> Poly | None:
+        self.absorb()
+        return self.remembered((role, poly), lambda: _SUGGESTIONS[role](self, poly, hint))
+
+    def absorb(self) -> None:
+        published = self.context.published
+        while self._absorbed < len(published):
+            fact = published[self._absorbed]
+            self._absorbed += 1
+            if fact.kind is not Kind.ZERO:
+                self.knowledge.learn(fact)
+            elif not (fact.poly.is_scalar and self._absorb_scalar(fact)):
+                self.rewriter.add(Equation.of(fact))
+
+    def skip_published(self) -> list[Fact]:
+        """Takes the newest facts away from the rules."""
+        skipped, self._absorbed = self.context.published[self._absorbed :], len(self.context.published)
+        return skipped
+
+    def _absorb_scalar(self, fact: Fact) -> bool:
+        """Whether the equation needs no rule of the usual kind."""
+        algebra, value = self.algebra, fact.poly.ratio
+        for atom in value.atoms:
+            name, role = algebra.atom_word(atom), role_of_atom(algebra, atom)
+            argument, letter = algebra.letters[name[0]].argument, Ratio.atom(atom)
+            if role is Role.ROOT and argument and value == letter * letter - argument.ratio:
+                self.root_equations[name] = fact
+                # An inequality is easier to factor while the roots of its traces stay folded.
+                has_traces = any(role_of_atom(algebra, inner) is None for inner in argument.atoms)
+                if (
+                    has_traces
+                    and self.statement.claim.is_order
+                    and not argument.depends
+                    and atom not in self.scalars.rules
+                ):
+                    self.scalars.folded_roots[atom] = Substitution(2, argument.ratio, Equation.of(fact))
+                else:
+                    self.scalars.add(Equation.of(fact), atom)
+                return True
+            for transposed, size in enumerate((argument.cols, argument.rows)) if role is Role.RANK and argument else ():
+                for sign in (UNIT, -UNIT):
+                    if sign * value == letter - algebra.size(size):
+                        gap = scaled(self.context, Equation.of(fact), sign).fact
+                        self.knowledge.learn(functions.full_rank(self.context, name, bool(transposed), gap))
+        return False
+
+    def steps_to_normal(self, poly: Poly) -> tuple[Poly, list[Step]]:
+        self.absorb()
+        return self.rewriter.normal(poly)
+
+    def normal(self, poly: Poly) -> Poly:
+        return self.steps_to_normal(poly)[0]
+
+    def settled(self, poly: Poly) -> Poly:
+        """The normal form, once the short overlaps of the rules are resolved."""
+        self.absorb()
+        self.rewriter.complete(poly, longest=6, most=40)
+        return self.normal(poly)
+
+    def normalised(self, fact: Fact) -> Fact:
+        normal, steps = self.steps_to_normal(fact.poly)
+        if not steps:
+            return fact
+        return equations.rewriting(self.context, fact, summed(self.context, fact.poly - normal, steps).fact)
+
+    def unnormalised(self, fact: Fact | None, poly: Poly, steps: list[Step]) -> Fact | None:
+        """From a fact about what the steps made of the polynomial."""
+        if fact is None or not steps:
+            return fact
+        return equations.rewriting(self.context, fact, summed(self.context, fact.poly - poly, negated(steps)).fact)
+
+    def restated(self, fact: Fact | None, poly: Poly) -> Fact | None:
+        """The same fact about a polynomial that the rules show to be equal."""
+        if fact is None or fact.poly == poly:
+            return fact
+        equation = equalities.by_rewriting(self, fact.poly - poly)
+        return equation and equations.rewriting(self.context, fact, equation.fact)
+
+    def factored(self, value: Ratio) -> tuple[Ratio, list[tuple[Ratio, int]]]:
+        if value not in self._factored:
+            self.algebra.spend(20 + len(value.key) // 4)
+            self._factored[value] = value.factored()
+        return self._factored[value]
+
+    def first_time(self, *key: Hashable) -> bool:
+        is_new = key not in self._done
+        self._done.add(key)
+        return is_new
+
+    def once(self, key: Hashable, find: Callable[[], Any]) -> Any:
+        if key not in self._answers:
+            self._answers[key] = find(), None
+        return self._answers[key][0]
+
+    def remembered(self, key: Hashable, find: Callable[[], Any]) -> Any:
+        """A failure is remembered until something is learned, and a question that leads back to itself fails."""
+        answer, state = self._answers.get(key, (None, None))
+        if answer is None and state not in ("open", (self.version, self.facts_learned)):
+            self._answers[key] = None, "open"
+            try:
+                answer = find()
+            finally:
+                self._answers[key] = answer, (self.version, self.facts_learned)
+        return answer
+
+
+def _solved_for(statement: Statement) -> frozenset[Variable]:
+    equalities = (given for given in statement.meaning[0] if isinstance(given, Relation) and given.sign == "=")
+    pairs = ([(given.left, given.right), (given.right, given.left)] for given in equalities)
+    solved = (
+        next((a for a, b in pair if isinstance(a, Variable) and a not in free_symbols(b)), None) for pair in pairs
+    )
+    return frozenset(symbol for symbol in solved if symbol is not None)

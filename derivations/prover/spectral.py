@@ -1,0 +1,137 @@
+"""Reduces a matrix inequality to one between eigenvalues, and an inequality of traces to one of matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from derivations.kernel import HALF, NIL, Fact, Poly, Role, equations, spectra
+from derivations.prover import bounds, equalities, roots
+from derivations.prover.equation import Equation
+from derivations.prover.words import generics, letters_in, linear_part, role_of_atom, rotations
+from derivations.terms import ONE, Size
+
+if TYPE_CHECKING:
+    from derivations.prover.inequalities import Search
+    from derivations.prover.session import Session
+
+_LARGEST_FAMILY = 6
+_FUNCTIONS = (Role.INVERSE, Role.ROOT, Role.PSEUDOINVERSE)
+
+
+def _is_symmetric(session: Session, poly: Poly) -> bool:
+    return poly.rows == poly.cols and (poly == poly.T or equalities.by_rules(session, poly - poly.T) is not None)
+
+
+def _factors(session: Session, poly: Poly) -> list[Poly] | None:
+    """Symmetric matrices, as short as can be, of which each word is a product."""
+    algebra, found = session.algebra, []
+    for word in poly.terms:
+        start = 0
+        for end in range(1, len(word) + 1):
+            if algebra.shape(word[end - 1])[1] == poly.rows and _is_symmetric(
+                session, part := algebra.word(word[start:end])
+            ):
+                found.append(part)
+                start = end
+        if start < len(word):
+            return None
+    return list(dict.fromkeys(found))
+
+
+def _joins(session: Session, family: list[Poly], members: list[Poly] | None) -> bool:
+    """Adds the members to the family, if all commute."""
+    if members is None:
+        return False
+    joined = list(family)
+    for member in members:
+        if member not in joined:
+            if not all(equalities.by_rewriting(session, member * other - other * member) for other in joined):
+                return False
+            joined.append(member)
+    family[:] = joined
+    return True
+
+
+def _family(session: Session, goal: Poly) -> list[Poly] | None:
+    algebra = session.algebra
+    family: list[Poly] = []
+    if any(algebra.letters[name].role is Role.ROOT and algebra.shape(name)[0] != ONE for name in letters_in(goal)):
+        roots.intertwine(session, goal)
+    if not _joins(session, family, _factors(session, goal)):
+        return None
+    for member in family:
+        letter = algebra.letters[next(iter(member.terms))[:1] or letters_in(member)[0]]
+        if len(family) < _LARGEST_FAMILY and len(member.terms) == 1 and letter.role in _FUNCTIONS and letter.argument:
+            inner = session.normal(letter.argument)
+            if inner.rows == inner.cols == goal.rows and not _joins(session, family, _factors(session, inner)):
+                _joins(session, family, [inner] if _is_symmetric(session, inner) else None)
+    return family if 0 < len(family) <= _LARGEST_FAMILY else None
+
+
+def _on_eigenvector(search: Search, goal: Poly, family: list[Poly], uses_equations: bool) -> Fact | None:
+    session, context = search.session, search.session.context
+    name, unit, eigen_equations = spectra.eigenvector(context, tuple(family))
+    vector = session.algebra.word(name)
+    for fact in (unit, *(eigen_equations if uses_equations else ())):
+        session.rewriter.add(Equation.of(fact))
+    for member in family:
+        for word in member.terms:
+            if word and (sign := session.evident.word(word, goal.rows)):
+                session.knowledge.learn(bounds.sandwiched(session, sign, vector))
+    value = vector.T * goal * vector
+    equation = (
+        eigen_equations[0] if family == [goal] else equalities.by_rewriting(session, goal * vector - vector * value)
+    )
+    sign = equation and search.part(value)
+    if not (equation and sign):
+        return None
+    return spectra.spectrum(context, name, goal, equation if isinstance(equation, Fact) else equation.fact, sign)
+
+
+def by_functions(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """For a polynomial in symmetric matrices that commute."""
+    if family := _family(search.session, goal):
+        yield _on_eigenvector(search, goal, family, uses_equations=True)
+
+
+def by_own_eigenvector(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """G >= 0 if v' G v >= 0 for each of its eigenvectors."""
+    session, algebra = search.session, search.session.algebra
+    is_nested = any(algebra.letters[x].role is Role.EIGENVECTOR for x in generics(algebra, goal.depends))
+    if search.depth >= 3 and not is_nested and len(goal.terms) <= 6 and _is_symmetric(session, goal):
+        has_roots = any(algebra.letters[word[0]].role is Role.ROOT for word in goal.terms if word)
+        yield _on_eigenvector(search, goal, [goal], uses_equations=has_roots)
+
+
+def by_lifting(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """A combination of traces and of their size is the trace of one matrix."""
+    session, algebra = search.session, search.session.algebra
+
+    def is_trace(atom: int) -> bool:
+        return role_of_atom(algebra, atom) is None and algebra.shape(algebra.atom_word(atom))[0] != ONE
+
+    coefficients, rest = linear_part(goal.ratio, is_trace) or ({}, NIL)
+    forms = {atom: list(rotations(algebra, algebra.atom_word(atom))) for atom in coefficients}
+    for size in dict.fromkeys(algebra.shape(form)[0] for options in list(forms.values())[:1] for form in options):
+        words = {atom: _best_rotation(session, options, size) for atom, options in forms.items()}
+        if None in words.values():
+            continue
+        matrix = algebra.sum((algebra.word(words[a] or "").scaled(c) for a, c in coefficients.items()), size, size)
+        matrix, count = (matrix + matrix.T).scaled(HALF), algebra.size(size)
+        linear = linear_part(rest, lambda atom, count=count: atom in count.atoms) if len(count.atoms) == 1 else None  # type: ignore[misc]
+        shares = [sum(linear[0].values(), NIL)] if linear else []
+        for share in dict.fromkeys([*shares, *([rest / count] if session.evident.divides(count) else [])]):
+            whole = matrix + algebra.identity(size).scaled(share)
+            if search.part(algebra.scalar(rest - share * count), False):
+
+                def traced(strict: bool, whole: Poly = whole) -> Fact | None:
+                    fact = search.part(whole, strict)
+                    return fact and equations.trace(session.context, fact)
+
+                yield search.with_rest(goal, (search.strict and traced(True)) or traced(False))
+
+
+def _best_rotation(session: Session, forms: list[str], size: Size) -> str | None:
+    fitting = [form for form in forms if session.algebra.shape(form)[0] == size]
+    return min(fitting, key=lambda form: session.algebra.transposed(form) != form, default=None)

@@ -1,0 +1,141 @@
+"""Completes squares: u' A u + u' B + B' u + C is (u + K)' A (u + K) and a rest without u, if A K = B."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, equations, order
+from derivations.prover import bounds, equalities
+from derivations.prover.words import borders, multiple, role_of_atom, rotations
+from derivations.terms import ONE
+
+if TYPE_CHECKING:
+    from derivations.prover.inequalities import Search
+    from derivations.prover.session import Session
+
+_MOST_BORDERS = 4
+
+RawTerm = tuple[str, Ratio]
+
+
+def by_scalar(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """Term by term, with a search for the sign of each coefficient."""
+    evident, facts = search.session.evident, []
+    words = {word: evident.word(word, goal.rows) for word in goal.terms}
+    for word, matrix in words.items() if all(words.values()) else ():
+        coefficient = search.session.algebra.scalar(goal.terms[word])
+        sign = search.part(coefficient, search.strict and len(words) == 1)
+        if not (sign and matrix):
+            return
+        facts.append(evident.times(sign, matrix))
+    if facts:
+        yield order.addition(search.session.context, tuple(facts))
+
+
+def by_idempotence(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """A symmetric G with G G = c G is G' G / c."""
+    session = search.session
+    factor = multiple(session.normal(goal.T * goal), goal) if len(goal.terms) <= 6 and not search.strict else None
+    if factor and session.evident.divides(factor.denominator) and session.evident.divides(factor):
+        square = order.congruence(session.context, session.evident.number(UNIT, goal.rows), goal)
+        yield session.evident.scaling(square, UNIT / factor)
+
+
+def by_completing(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    session = search.session
+    for border in _candidates(session, goal)[:_MOST_BORDERS]:
+        middle, linear = _quadratic(session, goal, border)
+        weight = None if middle.is_zero else search.part(middle, False)
+        for shift in _solutions(search, middle, linear) if weight else ():
+            outer = session.algebra.word(border) + shift
+
+            def square(weight: Fact | None, outer: Poly = outer) -> Fact | None:
+                fact = weight and bounds.sandwiched(session, weight, outer)
+                return fact and (equations.trace(session.context, fact) if goal.is_scalar else fact)
+
+            yield search.with_rest(goal, square(weight), lambda m=middle, square=square: square(search.part(m, True)))  # type: ignore[misc]
+            break
+
+
+def _forms(session: Session, goal: Poly, letter: str) -> list[RawTerm]:
+    """The terms as words, a scalar's opened so that they end in the letter and, if they can, start with it too."""
+    algebra = session.algebra
+    if not goal.is_scalar:
+        return list(goal.terms.items())
+    found = []
+    for monomial, number in goal.ratio.monomials():
+        coefficient, own = Ratio.number(number.p, number.q) / goal.ratio.denominator, []
+        for atom, power in monomial:
+            forms = [form for form in rotations(algebra, algebra.atom_word(atom)) if form.endswith(letter)]
+            own += [min(forms, key=lambda form: form[0] != algebra.transposed(letter))] * power if forms else []
+            coefficient *= UNIT if forms else Ratio.atom(atom) ** power
+        if len(own) == 2 and algebra.shape(letter)[1] == ONE:
+            own = [algebra.transposed(own[0]) + own[1]]
+        if len(own) == 1:
+            found.append((own[0], coefficient))
+    return found
+
+
+def _candidates(session: Session, goal: Poly) -> list[str]:
+    """The words u such that some term is u' ... u: each such letter, and the longest ending that its terms share."""
+    algebra, words = session.algebra, list(goal.terms)
+    if goal.is_scalar:
+        traces = [algebra.atom_word(atom) for atom in goal.atoms if role_of_atom(algebra, atom) is None]
+        vectors = [
+            form for word in traces if algebra.shape(word)[0] == ONE for form in (word, algebra.transposed(word))
+        ]
+        words = [algebra.transposed(word[-1]) + word[-1] for word in vectors]
+        words = words or [form for word in traces for form in rotations(algebra, word)]
+    letters = dict.fromkeys(outer for word in words for _, outer in borders(algebra, word) if len(outer) == 1)
+    found = []
+    for letter in sorted(letters, key=lambda x: algebra.letters[x].role is not Role.VARIABLE):
+        terms = [word for word, _ in _forms(session, goal, letter)]
+        endings = [form[::-1] for word in terms for form in (word, algebra.transposed(word)) if form.endswith(letter)]
+        longest = max(
+            (len(outer) for word in terms for _, outer in borders(algebra, word) if outer.endswith(letter)), default=0
+        )
+        found += [letter, commonprefix(endings)[:longest][::-1]] if longest else []
+    return [border for border in dict.fromkeys(found) if border and algebra.shape(border)[0] != ONE]
+
+
+def _quadratic(session: Session, goal: Poly, border: str) -> tuple[Poly, Poly]:
+    algebra, flipped = session.algebra, session.algebra.transposed(border)
+    size, cols = algebra.shape(border)
+    middles, linears = [], []
+    for word, coefficient in _forms(session, goal, border[-1]):
+        if word.startswith(flipped) and word.endswith(border) and len(word) >= 2 * len(border):
+            middles.append(algebra.word(word[len(border) : -len(border)], size).scaled(coefficient))
+        elif word.endswith(border) or word.startswith(flipped):
+            form = algebra.transposed(word) if word.endswith(border) else word
+            linears.append(algebra.word(form[len(border) :], size).scaled(coefficient * HALF))
+    middle = algebra.sum(middles, size, size)
+    return session.normal((middle + middle.T).scaled(HALF)), session.normal(algebra.sum(linears, size, cols))
+
+
+def _solutions(search: Search, middle: Poly, linear: Poly) -> Iterator[Poly]:
+    """Matrices K with A K = B."""
+    session, algebra = search.session, search.session.algebra
+    if linear.is_zero:
+        yield linear
+        return
+    head = session.rewriter.leading(middle)
+    quotient = {word[len(head) :]: c / middle.terms[head] for word, c in linear.terms.items() if word.startswith(head)}
+    guesses = [Poly(algebra, middle.cols, linear.cols, quotient)]
+    if factor := multiple(session.normal(middle * linear), linear):
+        guesses.append(linear.scaled(UNIT / factor))
+    for guess in guesses:
+        if all(session.evident.divides(c.denominator) for c in guess.terms.values()):
+            if equalities.by_rules(session, middle * guess - linear):
+                yield guess
+    if definite := search.part(middle, True):
+        session.knowledge.learn(definite)
+        if inverse := session.suggest(Role.INVERSE, middle):
+            yield session.normal(inverse * linear)
+    elif len(middle.terms) == 1 and head and search.depth >= 4 and session.evident.divides(middle.terms[head]):
+        core, outer = list(borders(algebra, head))[-1]
+        half = session.suggest(Role.PSEUDOINVERSE, algebra.word(head if core else outer))
+        guess = half and session.normal((half if core else half * half.T) * linear).scaled(UNIT / middle.terms[head])
+        if guess and equalities.by_rewriting(session, middle * guess - linear):
+            yield guess
