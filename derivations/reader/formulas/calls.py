@@ -137,10 +137,24 @@ def _check_reach(call: Call, bracket: Fence, superscripts: tuple[Script, ...], r
     if call.operator not in _LINEAR or bracket.opening != "(":
         return
     powers = [script.text for script in superscripts if script.text not in TRANSPOSES]
-    runs_on = call.operator == "E" and rest and _bracket(rest[-1])
-    inverted = call.operator == "tr" and any(power.startswith("-") for power in powers)
-    if inverted or (isinstance(bracket.body, Sum) and (powers or runs_on)):
+    if call.operator == "tr":
+        unclear = any(power.startswith("-") for power in powers) or bool(powers and isinstance(bracket.body, Sum))
+    else:
+        unclear = isinstance(bracket.body, Sum | Product) and bool(powers or _recurs(bracket.body, rest))
+    if unclear:
         raise AmbiguityError(
             f"It is not clear whether what follows the bracket stands inside {call.operator} or outside it. "
             "Put square brackets around the whole argument."
         ).at(call.at)
+
+
+def _recurs(body: Tree, rest: list[Joined]) -> bool:
+    """Whether the later factors look like the rest of the argument, as in E(x - m)^T A (x - m)."""
+    later = [unscripted(factor)[0] for _, factor in rest]
+    if isinstance(body, Sum) and rest and _bracket(rest[-1]):
+        return True
+    suspects = [
+        tree for tree in later if isinstance(tree, Fence) or (isinstance(body, Sum) and isinstance(tree, Letter))
+    ]
+    letters = {tree for tree in body.walk() if isinstance(tree, Letter)}
+    return any(tree in letters for suspect in suspects for tree in suspect.walk() if isinstance(tree, Letter))

@@ -62,6 +62,8 @@ def _sum(reader: Reader, call: s.Call) -> t.Term:
     match call.subscript, call.superscript:
         case s.Chain(_, (letters, s.Number(_, "1")), (s.Sign(_, "="),)), s.Tree() as upper:
             size = reader.size(upper)
+        case s.Chain(_, (letters, s.Fence(_, "[", upper, "]")), (s.Sign(_, r"\in"),)), None:
+            size = reader.size(upper)
         case s.Letter() | s.Items() as letters, None:
             pass
         case _:

@@ -38,6 +38,7 @@ _WORDS = f"(?:[-+A-Za-z0-9(),*]|{_GREEK})*"
 _LABEL = re.compile(rf"[-+*]+|(>|\\ge)0|\\(perp|circ|bullet|cdot|max|min)|{_WORDS}[|:;]{_WORDS}([:;]{_WORDS})*")
 _IN_LABELS = {r"\mid": "|", r"\vert": "|", r"\geq": r"\ge", r"\bot": r"\perp", **dict.fromkeys(s.UPRIGHT | s.TEXT, "")}
 _ARGUMENTS = dict.fromkeys((*s.FONTS, *s.ACCENTS, *s.UPRIGHT, *s.TEXT, r"\sqrt"), 1) | dict.fromkeys(s.FRACTIONS, 2)
+_ROW_GAP = re.compile(r"\[\s*-?[\d.]+\s*(pt|em|ex|mm|cm)\s*\]")
 _TRANSPOSES = ("T", r"\top", "'")
 
 Queue = deque[Piece]
@@ -76,7 +77,7 @@ class _Lexer:
             self.tokens.pop()
 
     def run(self, pieces: Iterable[Piece], font: str) -> None:
-        queue = deque(pieces)
+        queue = deque(_with_frac_for_over(tuple(pieces)))
         while queue:
             if queue[0].text in s.FONT_SWITCHES:
                 switch = queue.popleft()
@@ -281,6 +282,9 @@ class _Lexer:
             self.emit("END", text, piece.at)
         elif text in ("&", r"\\", r"\cr", r"\newline") and self.grids:
             self.drop_closing_comma()
+            if text != "&" and queue and queue[0].text == "[" and (gap := _ROW_GAP.match(self.text, queue[0].at)):
+                while queue and queue[0].at < gap.end():
+                    queue.popleft()
             self.emit("CELL" if text == "&" else "ROW", text, piece.at)
         elif text in s.SIZES:
             self.sized(piece, queue)
@@ -319,6 +323,14 @@ class _Lexer:
         else:
             return text in s.WRAPPERS
         return True
+
+
+def _with_frac_for_over(pieces: tuple[Piece, ...]) -> Iterable[Piece]:
+    places = [place for place, piece in enumerate(pieces) if piece.text == r"\over"]
+    if len(places) != 1:
+        return pieces
+    at = pieces[places[0]].at
+    return Piece(r"\frac", at), Piece("{", at, pieces[: places[0]]), Piece("{", at, pieces[places[0] + 1 :])
 
 
 def _is_digit(text: str) -> bool:

@@ -33,7 +33,8 @@ def refusal(claim, givens=GIVENS):
         "a / 2 b", r"1/n x^\top y", "2^10", "2 3", r"{A B}^\top", r"\|A\|", "|x|", r"\frac{A}{B}", "A^t", "a'",
         r"\log a b", "E(a - b)^2", "E(x - y)(x - y)'", r"\operatorname{tr}(A B)^{-1}", "A^{-1}_{11}", "X_1",
         r"\min_\theta R(\theta) + \|\theta\|", r"\nabla_\theta R(\theta^*)", r"\nabla_x A x", r"\nabla x^\top x",
-        r"\sum_{i=1}^n v_i", r"\sum_i a", r"[A \; B]", "[A, B]", r"\frac{d b}{d a}",
+        r"\sum_{i=1}^n v_i", r"\sum_i a", r"[A \; B]", "[A, B]", "E(x - y)' A (x - y)", "E(A x)(A x)'",
+        r"\frac{d b}{d a}",
     ],
 )  # fmt: skip
 def test_two_readings_are_refused(term):

@@ -51,7 +51,7 @@ SPELLINGS = {
     r"\|A\|_{\mathrm{op}}": [r"\|A\|_2", r"\|A\|_{op}", r"\sigma_{\max}(A)"],
     r"\langle x, y \rangle": [r"\left< x, y \right>", "⟨x, y⟩", r"x \cdot y"],
     r"\lambda_{\max}(A)": [r"\lambda_\max(A)", r"\lambda_{\text{max}}(A)", r"\lambda_{max}(A)"],
-    r"\frac{1}{4} x": ["0.25 x", ".25x", r"\tfrac14 x", "1/4 x", r"1/4 \cdot x"],
+    r"\frac{1}{4} x": ["0.25 x", ".25x", r"\tfrac14 x", "1/4 x", r"{1 \over 4} x", r"1/4 \cdot x"],
     "I_n": [r"\mathbf{I}_n", r"\mathbf{I_n}", r"\mathrm I_n", r"I_{n \times n}"],
     r"\mathbf{1}_n": ["1_n", r"\mathbb{1}_n", r"\boldsymbol{1_n}"],
     r"\nabla_\theta R(\theta)": [
@@ -66,11 +66,15 @@ SPELLINGS = {
         r"\arg\min_{\theta \in \mathbb{R}^d} \{R(\theta) + \|\theta\|^2\}",
         r"\underset{\theta}{\operatorname{arg\,min}} R(\theta) + \|\theta\|^2",
     ],
-    r"\sum_{i=1}^n y_i z_i^\top": [r"\sum_i y_i z'_i", r"\sum\limits^n_{i = 1} \mathbf{y}_i {z_i}^T"],
+    r"\sum_{i=1}^n y_i z_i^\top": [
+        r"\sum_i y_i z'_i", r"\sum_{i \in [n]} y_i z_i'", r"\sum\limits^n_{i = 1} \mathbf{y}_i {z_i}^T",
+    ],
     r"\sum_{i=1}^n \sum_{j=1}^d X_{i,j}": [r"\sum_{i,j} X_{ij}"],
     r"\begin{bmatrix} X & y \end{bmatrix}": [
         "[X, y]", r"\begin{pmatrix} X & y, \\ \end{pmatrix}", r"\left[\begin{array}{c|c} X & y \end{array}\right]",
     ],
+    r"\begin{bmatrix} x \\ y \end{bmatrix}": [r"\begin{pmatrix} x \\[2pt] y \end{pmatrix}"],
+    r"A \mathbb{E}[x x^\top] A^\top": ["A E(xx') A'"],
     r"A (x^\top y) B": [r"A x^\top y B"],
     r"\frac{A x}{c}": ["A x / c"],
 }  # fmt: skip
