@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from derivations.reader.documents.facts import Fact, Ledger
@@ -56,7 +57,7 @@ class Assembly:
         stated = {(origin.file, origin.line) for origin in first.origins if origin.provenance != "inferred"}
         steps: dict[object, Step] = {first.statement: first}
         for selection in selections:
-            hypotheses = (fact for fact in selection.chosen if fact.kind == "hypothesis")
+            hypotheses = (fact for fact in selection.chosen if fact.kind in ("hypothesis", "law"))
             if any(fact.place[:2] not in stated or fact.firm_until < self.view.time for fact in hypotheses):
                 if (step := self._reading(selection)).kind == "claim":
                     steps.setdefault(step.statement, step)
@@ -169,5 +170,7 @@ class Assembly:
     def _others(self, undeclared: list[str]) -> list[str]:
         """The formulas nearby that have one of these names. Of the step's own chain, only what comes before it."""
         view, own = self.view, self.claim
-        texts = [c.said.text if not c.is_definition else c.said.right for c in self.neighbours if c.chain != own.chain or c.time < own.time]
-        return [text for text in texts if any(name in undeclared for name in view.free(view.names(text)))] if undeclared else []
+        nearest = sorted(self.neighbours, key=lambda claim: abs(claim.time - own.time))
+        texts = [c.said.text if not c.is_definition else c.said.right for c in nearest if c.chain != own.chain or c.time < own.time]
+        related = (text for text in texts if any(name in undeclared for name in view.free(view.names(text))))
+        return list(islice(related, NEIGHBOURS)) if undeclared else []

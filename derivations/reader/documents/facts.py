@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from derivations.reader.documents.mentions import DIMENSION_LETTERS, Mention, mentions, root
@@ -48,7 +49,7 @@ class Fact:
     firm_until: int = NEVER
     died: int = NEVER
 
-    @property
+    @cached_property
     def mentions(self) -> tuple[Mention, ...]:
         if self.kind in _IN_WORDS:
             return ()
@@ -128,6 +129,7 @@ class View:
     def __init__(self, ledger: Ledger, time: int) -> None:
         self.ledger, self.time = ledger, time
         self._filed: dict[str, list[Fact]] = {}
+        self._resolved: dict[Mention, str] = {}
 
     def _under(self, name: str) -> list[Fact]:
         if name not in self._filed:
@@ -159,6 +161,11 @@ class View:
         return used.pop() if len(used) == 1 else name
 
     def resolve(self, mention: Mention) -> str:
+        if mention not in self._resolved:
+            self._resolved[mention] = self._resolve(mention)
+        return self._resolved[mention]
+
+    def _resolve(self, mention: Mention) -> str:
         for spelling in mention.spellings[:-1]:
             if self.about(spelling, "shape", "definition"):
                 return spelling

@@ -68,10 +68,14 @@ class Givens:
                 yield self._inferred(self.inference.declaration(matrix))
                 yield self._inferred(text.replace(ROWS, self.inference.sizes(matrix)[0]))
             is_part = bool(stack or self.view.about(name, "parts")) and name not in whole
-            if not (name in declared or is_part or self._is_defined(name) or self._is_in_a_shape(name)):
+            if not (name in declared or is_part or self._is_defined(name) or self._is_implied(name)):
                 yield self._inferred(self.inference.declaration(name))
 
-    def _is_in_a_shape(self, name: str) -> bool:
+    def _is_implied(self, name: str) -> bool:
+        r"""A letter in a shape is a dimension, and one in a directive such as `\sigma > 0` is a scalar."""
+        bounds = (tree_of(fact.text) for fact in self.facts if fact.kind == "hypothesis" and fact.is_directive)
+        if self.inference.sorts.get(name) == "scalar" and not self.inference.is_size(name):
+            return any(isinstance(b, s.Chain) and b.signs[0].text in _LOEWNER and s.Letter(0, name) in b.sides for b in bounds)
         shapes = (fact for fact in self.facts if fact.kind == "shape" and self._is_shown(fact))
         return any(m.is_size and m.usual == name for fact in shapes for m in fact.mentions)
 

@@ -12,7 +12,8 @@ from derivations.reader.documents.mentions import Mention, core, mentions, root,
 from derivations.reader.documents.sorts import declared_sort, likely_sort, other_sorts, transposed_in
 from derivations.reader.documents.unification import ONE, PART, Blocks, Mismatch, Shape, Shapes, Size, Sort
 
-_MAX_TRIES = 60  # Of other sorts, for one formula.
+_MAX_TRIES = 40  # Of other sorts, for one formula.
+_MAX_REVISIONS = {True: 16, False: 2}  # Of those, how many may change a sort that earlier formulas were fitted with.
 _ROW_LETTERS, _COLUMN_LETTERS = "mnNT", "pdkKMDnm"
 
 
@@ -89,14 +90,20 @@ class Inference:
             self.meet(mention.usual)
         self._fit(fact.text, [], may_revise=False)
 
-    def add(self, text: str, *, may_revise: bool = True) -> bool:
-        """Whether the formula fits. With `may_revise`, a sort that was guessed earlier may change for it."""
-        return bool(tree_of(text)) and self._fit(text, self.meet(text), may_revise=may_revise)
+    def add(self, text: str) -> bool:
+        """Whether the formula fits. A sort that was guessed earlier may change for it."""
+        return bool(tree_of(text)) and self._fit(text, self.meet(text), may_revise=True)
 
     def _fit(self, text: str, new: list[str], *, may_revise: bool) -> bool:
+        if text in self.accepted:
+            return True
+        revisions = 0
         for change in islice(self._changes(text, new, may_revise), _MAX_TRIES):
             sorts = self.sorts | change
             is_revision = any(name not in new for name in change)
+            revisions += is_revision
+            if is_revision and revisions > _MAX_REVISIONS[may_revise]:
+                continue
             shapes = Shapes(sorts, self.view.resolve, self.functions) if is_revision else self.shapes.copy(sorts)
             try:
                 for each in [*self.accepted, text] if is_revision else [text]:
@@ -130,10 +137,9 @@ class Inference:
 
     def consult(self, text: str, names: Sequence[str]) -> set[str]:
         """Takes another step's formula, unless it makes some of the names square. Returns those."""
+        new = self.meet(text)
         before, shapes, sorts, accepted = self.square(names), self.shapes, dict(self.sorts), len(self.accepted)
-        self.meet(text)
-        shapes, accepted = self.shapes, len(self.accepted)
-        self.add(text, may_revise=False)
+        self._fit(text, new, may_revise=False)
         if squared := self.square(names) - before:
             self.shapes = shapes
             self.sorts.update(sorts)

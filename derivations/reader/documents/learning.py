@@ -11,6 +11,7 @@ from derivations.reader.documents.mentions import (
     MOMENTS,
     calls,
     defined_by,
+    is_capital,
     mention_of,
     mentions,
     plain_name,
@@ -168,6 +169,16 @@ class Learner:
         if said.provenance == "directive" or not any(fact.is_directive for fact in old):
             self.ledger.retire(fact for fact in old if not (fact.is_directive and self._is_recent(fact)))
             self.add(kind, name, text, said)
+            if kind in ("covariance", "second moment"):
+                self._covariance_matrix(text, said)
+
+    def _covariance_matrix(self, text: str, said: Said) -> None:
+        """The role alone makes it semidefinite, also in a step that has no moment."""
+        view = self.ledger.view()
+        tree = tree_of(text)
+        name = view.alias(plain_name(s.factors_of(tree)[-1])) if tree else ""
+        if is_capital(name) and not view.definition(name) and not view.involving(name, "hypothesis"):
+            self.add("hypothesis", name, rf"{name} \succeq 0", said)
 
     def _declare(self, said: Said) -> None:
         tree = tree_of(said.left)

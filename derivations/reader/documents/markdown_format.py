@@ -22,7 +22,8 @@ _OPENING = re.compile(
     r"|(?P<definition>\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\b)"
     rf"|(?P<math>\$\$?|\\\\?[(\[]|\\begin\{{(?P<environment>{DISPLAY_ENVIRONMENTS.pattern})\}})"
     r"|\{\{<\s*include\s+(?P<include>[^\s>]+)\s*>\}\}"
-    r"|(?P<heading>^ {0,3}#{1,6} )|(?P<item>^[ \t]*(?:[-*+]|\d+\.) )|(?P<blank>\n[ \t>]*$)|\\.|</?[a-zA-Z][^<>$\n]*>",
+    r"|(?P<heading>^ {0,3}#{1,6} )|(?P<item>^[ \t]*(?:[-*+]|\d+\.) )|(?P<blank>\n[ \t>]*$)|\\.|</?[a-zA-Z][^<>$\n]*>"
+    r"|\{[#.][^{}$\n]*\}|^:::.*",
     re.MULTILINE,
 )
 _CLOSING = {"$$": "$$", r"\[": r"\]", r"\(": r"\)", r"\\[": r"\\]", r"\\(": r"\\)"}

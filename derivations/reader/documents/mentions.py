@@ -51,11 +51,17 @@ def mention_of(tree: s.Tree, indices: frozenset[str] = frozenset()) -> Mention |
     letter, subscript, superscripts = s.unscripted(tree)
     if not isinstance(letter, s.Letter) or letter.text in CONSTANTS or (letter is tree and letter.text in indices):
         return None
-    is_indexed = bool(subscript and indices) and bool(indices & set(re.split(r",|(?<=\w)(?=\w$)", subscript.text)))
-    below = None if is_indexed else subscript
-    spellings = tuple(key_of(spelled(letter.text, below, superscripts[:n])) for n in range(len(superscripts), -1, -1))
-    usual = key_of(likely_name(s.Scripted(0, letter, below, superscripts)) or "")
-    if superscripts and usual == spellings[-1] and _LETTER_AS_LABEL.fullmatch(superscripts[0].text):
+    return _mention(letter.text, subscript and subscript.text, tuple(script.text for script in superscripts), indices)
+
+
+@lru_cache(maxsize=8192)
+def _mention(letter: str, below: str | None, above: tuple[str, ...], indices: frozenset[str]) -> Mention:
+    is_indexed = bool(below and indices & set(re.split(r",|(?<=\w)(?=\w$)", below)))
+    subscript = s.Script(0, below, s.Mark(0, below)) if below and not is_indexed else None
+    scripts = tuple(s.Script(0, text, s.Mark(0, text)) for text in above)
+    spellings = tuple(key_of(spelled(letter, subscript, scripts[:count])) for count in range(len(above), -1, -1))
+    usual = key_of(likely_name(s.Scripted(0, s.Letter(0, letter), subscript, scripts)) or "")
+    if above and usual == spellings[-1] and _LETTER_AS_LABEL.fullmatch(above[0]):
         usual = spellings[-2]
     return Mention(spellings, usual, is_indexed)
 
@@ -157,9 +163,33 @@ def core(name: str) -> str:
     return match[1] if match else name
 
 
+def is_capital(name: str) -> bool:
+    return core(name).lstrip("\\").removeprefix("var")[:1].isupper()
+
+
 def is_estimate(name: str) -> bool:
     """Whether the name looks like that of something worked out, rather than of something arbitrary."""
     return bool(_ESTIMATE.search(name))
+
+
+_NAME = r"[\w\\{}^* ]{1,40}"
+_VARIABLE = r"\\[a-z]+ ?\{ ?\\?[a-zA-Z]+ ?\}|\\?[a-zA-Z]+"
+_D = r"\{ ?(?:\\partial|\\mathrm\{d\}|d) ?"
+_AT_A_POINT = re.compile(
+    rf"\\frac ?{_D}({_NAME}\(({_NAME})\)) ?\}} ?{_D}({_VARIABLE}) ?\}}"
+    rf"|\\nabla_(?:\{{({_VARIABLE})\}}|(\\[a-zA-Z]++|[a-zA-Z])) ?({_NAME}\(({_NAME})\))"
+)
+
+
+def at_the_estimate(text: str) -> str:
+    r"""Authors write `\nabla_b f(\hat b)` for the gradient at the estimate, which the notation spells `\nabla f(\hat b)`."""
+
+    def respelled(match: re.Match[str]) -> str:
+        call, point, variable = match[1] or match[6], match[2] or match[7], match[3] or match[4] or match[5]
+        name = plain_name(tree_of(point))
+        return rf"\nabla {call}" if is_estimate(name) and name != plain_name(tree_of(variable)) else match[0]
+
+    return _AT_A_POINT.sub(respelled, text) if calls(text, DERIVATIVES) else text
 
 
 _CONDITION = re.compile(

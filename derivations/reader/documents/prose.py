@@ -10,7 +10,7 @@ from itertools import combinations
 from derivations.reader.documents.chains import SIGNS, Chain, chains_in
 from derivations.reader.documents.facts import COLUMNS, ROWS, Fact
 from derivations.reader.documents.learning import Learner, Said, moment_of, whole_of
-from derivations.reader.documents.mentions import core, is_estimate, mentions, plain_name, tree_of, unconditioned
+from derivations.reader.documents.mentions import is_capital, is_estimate, mentions, plain_name, tree_of, unconditioned
 from derivations.reader.documents.passages import Break, Display, Inline
 from derivations.reader.documents.sentences import Cue, Sentence, cue_of
 from derivations.reader.documents.tokens import Place
@@ -160,7 +160,8 @@ class Prose:
             if not view.about(view.alias(symbol), "law", kind):
                 learner.moment(said)
         elif tree_of(said.text) and self.constrains(said):
-            learner.add("hypothesis", "", said.text, said, tentative=True)
+            with self.lasting("section"):
+                learner.add("hypothesis", "", said.text, said, tentative=True)
 
     def looks_defining(self, said: Said) -> bool:
         """Whether `name = formula`, for a name that has been met, gives a model or an estimate."""
@@ -215,11 +216,11 @@ class Prose:
     def _property(self, trait: Trait, subject: str, said: Said) -> None:
         view = self.ledger.view()
         is_name = bool(plain_name(tree_of(subject)))
-        is_lower_case = is_name and core(subject).lstrip("\\")[0].islower()
+        is_lower_case = is_name and not is_capital(subject)
         if is_lower_case and trait.name not in _OF_VECTORS:
             return
         term = subject if is_name and "^" not in subject else f"({subject})"
-        texts = [text.replace("@", term).replace("#", "".join(trait.values)) for text in _HYPOTHESES[trait.name]]
+        texts = [text.replace("(@)", f"({subject})").replace("@", term).replace("#", "".join(trait.values)) for text in _HYPOTHESES[trait.name]]
         if trait.is_denied:
             facts = view.mentioning(subject)
             self.ledger.retire(fact for fact in facts if fact.text in texts and not fact.is_directive)
@@ -262,7 +263,7 @@ class Prose:
         if view.definition(symbol) and self.is_new(name):
             self.learner.define(Said(name, ":=", rf"\operatorname{{Cov}}({symbol})", "prose", said.place))
         elif not view.definition(symbol) and not view.about(symbol, "law", "covariance"):
-            self.learner.add("covariance", symbol, name, said)
+            self.learner.replace("covariance", symbol, name, said, ())
 
     def _moment(self, trait: Trait, name: str, said: Said) -> None:
         learner, value = self.learner, "".join(trait.values)
@@ -270,7 +271,7 @@ class Prose:
             learner.replace("mean", name, value or "0", said, ("law", "mean"))
         elif trait.name in ("covariance", "white"):
             learner.replace("covariance", name, value or "1", said, ("law", "covariance", "second moment"))
-            if trait.name == "white" and not self.ledger.view().about(name, "mean"):
+            if (trait.name == "white" or trait.is_noise) and not self.ledger.view().about(name, "mean"):
                 learner.replace("mean", name, "0", said, ("law", "mean"))
         elif trait.name == "gaussian" or not self.ledger.view().is_random(name):
             learner.replace("random", name, "N" * (trait.name == "gaussian"), said, ("law", "random"))

@@ -12,6 +12,7 @@ from derivations.reader.documents.learning import Said, moment_of
 from derivations.reader.documents.mentions import (
     DERIVATIVES,
     MOMENTS,
+    at_the_estimate,
     calls,
     defined_by,
     is_estimate,
@@ -94,7 +95,7 @@ class Roles:
         if not is_next_row and not self.system.is_being_solved and setting.cue != "conclude":
             self.system = _System()
         is_continued = not chain.sides[0]
-        sides = [self._readable(side) for side in (chain.sides[0] or self.last_side, *chain.sides[1:])]
+        sides = [self._readable(side, setting.directive == "@claim") for side in (chain.sides[0] or self.last_side, *chain.sides[1:])]
         links = [
             Said(left, sign.text, right, "directive" if setting.directive == "@given" else "display", sign.place)
             for left, sign, right in zip(sides, chain.signs, sides[1:], strict=False)
@@ -115,9 +116,9 @@ class Roles:
         is_equation = all(link.sign == "=" for link in links) and tree_of(ends.text)
         self.last_row = Fact("hypothesis", "", ends.text, "display", ends.place) if is_equation else None
 
-    def _readable(self, side: str) -> str:
+    def _readable(self, side: str, is_claimed: bool) -> str:
         text, designs = unconditioned(side)
-        return side if any(map(self.ledger.view().is_random, designs)) else text
+        return side if any(map(self.ledger.view().is_random, designs)) else text if is_claimed else at_the_estimate(text)
 
     def _note(self, said: Said, kind: Kind, cause: str) -> None:
         self.found.append(Step(*said.place, _shown(said).text, kind, cause=cause))
@@ -255,7 +256,7 @@ class Roles:
 
     def _assume(self, said: Said, setting: Setting, is_next_row: bool) -> None:
         is_special = setting.cue == "condition" or (setting.cue == "assume" and self.prose.is_special_case(said))
-        with self.prose.lasting("section" if is_special else ""):
+        with self.prose.lasting("section" if is_special or not setting.insists else ""):
             if said.sign != "=" or calls(said.text, MOMENTS):
                 self.learner.state(said, tentative=True)
             else:

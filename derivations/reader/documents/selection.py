@@ -10,6 +10,7 @@ from derivations.reader.documents.mentions import (
     DERIVATIVES,
     MOMENTS,
     calls,
+    is_capital,
     is_estimate,
     mentions,
     plain_name,
@@ -17,6 +18,7 @@ from derivations.reader.documents.mentions import (
 from derivations.reader.formulas.calls import EXTREMA
 
 MAX_HYPOTHESES = 30  # The latest ones are kept.
+MAX_TENTATIVE = 4
 
 
 class Selection:
@@ -35,6 +37,7 @@ class Selection:
         self.need(view.names(text))
         for premise in premises:
             self.take(premise)
+        self.own = set(self.names)
         self._close()
 
     @property
@@ -79,11 +82,11 @@ class Selection:
         view = self.view
         end = bisect_left(view.ledger.hypotheses, view.time, key=lambda fact: fact.born)
         latest = view.ledger.hypotheses[max(0, end - MAX_HYPOTHESES) : end]
-        filed = (fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts"))
+        filed = (fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts", "law"))
         found = {fact for fact in (*latest, *filed) if fact.died > view.time}
         found = {fact for fact in found if self.wide or fact.firm_until > view.time}
         self.is_cut_short |= len(found) > 2 * MAX_HYPOTHESES
-        return sorted(found, key=lambda fact: fact.born)[-2 * MAX_HYPOTHESES :]
+        return sorted(found, key=lambda fact: fact.born)[: -2 * MAX_HYPOTHESES - 1 : -1]
 
     def _bears(self, fact: Fact) -> bool:
         view = self.view
@@ -92,11 +95,24 @@ class Selection:
         shared = [name in self.names for name in symbols]
         if fact.kind == "independence":
             return all(shared) and (fact.is_directive or self.has_moments)
+        if fact.kind == "law":  # It says that its covariance is semidefinite.
+            return any(is_capital(name) and name in self.names for name in symbols[1:]) and self._is_silent_on(symbols[1:])
         if fact.kind == "parts":
             return all(shared) and "diag" in fact.text.lower()
         if calls(fact.text, MOMENTS) and not (self.has_moments or fact.is_directive):
             return False
+        if fact.firm_until < view.time:
+            return self._admits_tentative(symbols)
         return any(shared) if self.wide else bool(shared) and all(shared)
+
+    def _admits_tentative(self, symbols: list[str]) -> bool:
+        """A few, that are about the step's own names and one more at most. Together, many would seldom hold."""
+        strangers = sum(name not in self.own for name in symbols)
+        taken = sum(fact.firm_until < self.view.time for fact in self.chosen)
+        return strangers < min(2, len(symbols)) and taken < MAX_TENTATIVE
+
+    def _is_silent_on(self, names: list[str]) -> bool:
+        return self.wide or not any(self.view.involving(name, "hypothesis") for name in names if is_capital(name))
 
     @property
     def varied(self) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from derivations.reader.documents.mentions import Mention, core, mention_of, tree_of
+from derivations.reader.documents.mentions import Mention, core, is_capital, mention_of, tree_of
 from derivations.reader.documents.unification import PART, Sort
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.names import TRANSPOSES
@@ -25,7 +25,7 @@ def likely_sort(name: str, is_transposed: bool) -> Sort:
     is_word = len(letter) > 1 and letter[0] != "\\"
     if not (is_transposed or is_bold) and (is_entry or is_word or letter in _SCALARS):
         return "scalar"
-    return "matrix" if letter.lstrip("\\").removeprefix("var")[:1].isupper() and not is_entry else "vector"
+    return "matrix" if is_capital(name) and not is_entry else "vector"
 
 
 def other_sorts(sort: Sort, is_transposed: bool) -> tuple[Sort, ...]:

@@ -78,7 +78,7 @@ _FUNCTION_WORDS = (
     "of|to|on|onto|by|in|from|with|for|that|which|where|is|are|be|has|have|then|so|if|as|we|the|an?|at|since|when|but"
     "|let|hence|thus|because|while|such|whose|gives?|means|implies"
 )
-_NOUN_PHRASE = re.compile(rf"(?:[ ,-]*(?:(?!(?:{_FUNCTION_WORDS})\b)[a-z]+|⟨[SP]\d+⟩)){{0,5}}(?<!\band)(?<!\bor) (?=⟨)", re.I)
+_NOUN_PHRASE = re.compile(rf"(?:[ ,-]*(?:(?!(?:{_FUNCTION_WORDS})\b)[a-z]++|⟨[SP]\d+⟩)){{0,5}}(?<!\band)(?<!\bor) (?=⟨)", re.I)
 _ROLE = re.compile(r"(?:(?:[ -]+(?:[a-z]+|⟨S\d+⟩)){0,2}? ?(?:matrix|vector))? of (?:[a-z-]+ ){1,3}(?<!and )(?=⟨)", re.I)
 _VERB = re.compile(r"⟩,? (?:is|are|be|being|to be|denotes?)(?: (?!the )(?:[a-z-]+,?|⟨S\d+⟩)){0,4} $", re.I)
 _NEW_CLAUSE = re.compile(
@@ -103,6 +103,7 @@ class Trait(NamedTuple):
     place: Place
     is_denied: bool = False
     is_fresh: bool = False  # The sentence introduces its subjects anew.
+    is_noise: bool = False  # It calls them errors or noise, whose mean is zero unless it says otherwise.
 
 
 @dataclass
@@ -175,7 +176,9 @@ class Clause:
             value = match.groupdict().get(f"{name}_value") or match.groupdict().get(f"{name}_other") or ""
             cue = cue_of(re.sub(r"⟨\w+⟩", FORMULA, self.text[max(0, group.start - 400) : group.start]))
             is_fresh = bool(_FRESH.search(before[-40:])) and name in ("matrix", "square", "vector", "shape")
-            yield Trait(name, subjects, self._values(value), cue, group.place, bool(_NEGATION.search(before)), is_fresh)
+            is_noise = bool(_NOISE.search(_MENTION.sub("", self.text[max(0, group.start - 30) : match.start()]))) or NOISE in subjects
+            is_denied = bool(_NEGATION.search(before))
+            yield Trait(name, subjects, self._values(value), cue, group.place, is_denied, is_fresh, is_noise)
 
     def _values(self, text: str) -> tuple[str, ...]:
         found = re.finditer(r"⟨(\w)(\d+)⟩|\d+|\b[a-wyzA-Z]\b", text)
