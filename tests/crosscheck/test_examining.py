@@ -1,0 +1,152 @@
+import os
+import pickle
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+from support.fuzzing import specimen
+from support.random_terms import TermGenerator
+
+from derivations import terms
+from derivations.crosscheck import examine
+from derivations.crosscheck.translation import TERMS
+from derivations.reader.formulas import read_statements
+from numeric.sampling import sampler_for
+
+DESIGN = r"X \in \mathbb{R}^{n \times d}"
+HAT = [DESIGN, r"\operatorname{rank}(X) = d", r"P := X (X^\top X)^{-1} X^\top"]
+SQUARES = r"A, B \in \mathbb{R}^{n \times n}"
+SCALARS = r"x, y \in \mathbb{R}"
+STANDARD = [r"b \in \mathbb{R}^n", r"b \sim N(0, I_n)"]
+
+
+def found(givens, claim, **options):
+    (statement,) = read_statements(givens, claim)
+    return examine(statement, **options)
+
+
+def concrete(kind):
+    own = [subclass for subclass in kind.__subclasses__() if subclass.__module__.startswith("derivations.terms")]
+    return set().union(*map(concrete, own)) if own else {kind}
+
+
+def test_every_kind_of_term_has_a_value():
+    assert set(TERMS) == concrete(terms.Term) - set(terms.ABBREVIATIONS)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_misprinted_trace_gets_the_smallest_counterexample(seed):
+    counterexample = found(HAT, r"\operatorname{tr}(P - I) = n - d", seed=seed).counterexample
+    assert counterexample.instance == {"n": "2", "d": "1", "X": [["1"], ["0"]]}
+    assert (counterexample.left, counterexample.right, counterexample.evidence) == ("-1", "1", "exact")
+
+
+def test_shrinking_stops_at_the_least_size_that_fails():
+    assert found([SQUARES], "A B = B A").counterexample.instance["n"] == "2"
+    givens = [SQUARES, r"A \succeq 0"]
+    assert found(givens, r"\operatorname{tr}(A)^2 \le 8 \operatorname{tr}(A^2)").counterexample.instance["n"] == "9"
+
+
+@pytest.mark.parametrize("sign", ["<", ">"])
+def test_the_sides_are_reported_in_the_order_written(sign):
+    counterexample = found([SCALARS], f"x^2 {sign} 2 x").counterexample
+    x = Fraction(counterexample.instance["x"])
+    assert (Fraction(counterexample.left), Fraction(counterexample.right)) == (x * x, 2 * x)
+
+
+def test_irrational_sides_show_enough_digits_to_differ():
+    counterexample = found([], r"\sqrt{2} = \frac{665857}{470832}").counterexample
+    assert counterexample.left.startswith("≈1.4142135623730")
+    assert counterexample.evidence == "exact"
+
+
+def test_a_gap_names_the_term_as_it_was_written():
+    finding = found([DESIGN, r"G := X^\top X"], "G^{-1} G = I")
+    assert finding.outcome == "held"
+    assert (finding.gap.term, finding.gap.instance) == ("G^{-1}", {"n": "1", "d": "1", "X": [["0"]]})
+
+
+def test_a_counterexample_describes_the_law_that_the_givens_leave_open():
+    (law,) = found([SCALARS, r"x \sim (0, 1)"], r"\mathbb{E}[x^3] = 0").counterexample.laws
+    cases = [case.split(" with probability ") for case in law.removeprefix("x is ").split("; ")]
+    moments = [sum(Fraction(p) * Fraction(x) ** k for x, p in cases) for k in range(4)]
+    assert moments[:3] == [1, 0, 1]
+    assert moments[3] != 0
+
+
+def test_monte_carlo_refutes_with_an_error_level():
+    counterexample = found([*STANDARD, r"n \ge 3"], r"\mathbb{E}[1 / \|b\|^2] = 1 / n").counterexample
+    assert counterexample.evidence == "statistical"
+    assert counterexample.error_level < 1e-6
+    assert int(counterexample.instance["n"]) > 4  # Below that, the variance is infinite.
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_monte_carlo_never_refutes_where_the_variance_is_infinite(seed):
+    finding = found([*STANDARD, "n = 3"], r"\mathbb{E}[1 / \|b\|^2] = 1", seed=seed)
+    assert (finding.outcome, finding.evidence) == ("held", "statistical")
+
+
+def test_a_term_that_only_large_dimensions_define_is_not_called_never_defined():
+    finding = found(STANDARD, r"\mathbb{E}[1 / \|b\|^{10}] > 0")
+    assert finding.outcome == "held"
+    assert finding.gap.cause == "has no finite expectation"
+
+
+def test_contradictory_givens_are_no_pass():
+    finding = found([SQUARES, r"A \succ 0", r"\operatorname{tr}(A) < 0"], "A = B", effort=0.2)
+    assert (finding.outcome, finding.givens_met) == ("no instance", False)
+
+
+@pytest.mark.parametrize(
+    ("givens", "claim", "reason"),
+    [
+        ([SCALARS], r"\min_x (x^4 - x) \le 0", "minimises only"),
+        ([r"n \in \mathbb{N}", r"n \ge 100000"], "I_n^2 = I_n", "rows or columns"),
+        ([], "((3^{200})^{200})^{200} > 0", "too long"),
+    ],
+)
+def test_what_is_out_of_reach_is_given_up_with_the_reason(givens, claim, reason):
+    finding = found(givens, claim, effort=0.1)
+    assert finding.outcome == "no instance"
+    assert reason in finding.reason
+
+
+def test_a_finding_does_not_depend_on_what_was_examined_before():
+    sampler_for.cache_clear()
+    first = found(HAT, r"\operatorname{tr}(P) \le d")
+    sampler_for.cache_clear()
+    found(HAT, r"\operatorname{tr}(P) < d")
+    found(HAT, r"\|P\|_F \le d", effort=2)
+    assert found(HAT, r"\operatorname{tr}(P) \le d") == first == pickle.loads(pickle.dumps(first))
+
+
+def test_a_finding_does_not_depend_on_the_process():
+    script = (
+        "from support.fuzzing import examine, specimen\n"
+        "print([examine(specimen(3, number).statement, effort=0.3) for number in range(30)])"
+    )
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "7", "PYTHONUTF8": "1"}
+    there = subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8")
+    assert there.strip() == str([examine(specimen(3, number).statement, effort=0.3) for number in range(30)])
+
+
+def test_a_rewritten_term_is_never_told_from_the_original():
+    samples = [sample for number in range(400) if (sample := specimen(0, number)).is_sound]
+    outcomes = [examine(sample.statement, effort=0.2).outcome for sample in samples]
+    assert "broken" not in outcomes
+    assert outcomes.count("held") > 0.9 * len(samples)
+
+
+def test_any_term_equals_itself_or_has_no_value():
+    outcomes = []
+    for seed in range(150):
+        term = TermGenerator(seed).relation(2).left
+        try:
+            statement = terms.Statement((), terms.Relation(term, "=", term))
+        except terms.TermError:
+            continue
+        outcomes.append(examine(statement, effort=0.05).outcome)
+    assert "broken" not in outcomes
+    assert outcomes.count("held") > 80

@@ -1,0 +1,141 @@
+"""Random statements, on which the prover alone is held against the cross-check alone.
+
+A statement starts as one that holds wherever it is defined: a random term and a rewriting of it, or a labelled case
+with random terms for its symbols. Most are then mutated, which mostly makes them false.
+"""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from support.cases import load_cases
+from support.mutations import mutated
+from support.rewriting import TermMaker, rewritten
+
+from derivations import terms as t
+from derivations.crosscheck import examine
+from derivations.reader.formulas import read_statements
+
+SYMBOLS = [
+    r"X \in \mathbb{R}^{n \times d}",
+    r"A, B \in \mathbb{R}^{n \times n}",
+    r"S \in \mathbb{R}^{d \times d}",
+    r"u, x, z \in \mathbb{R}^n",
+    r"w \in \mathbb{R}^d",
+    r"a, b \in \mathbb{R}",
+]
+# A setting takes at most one given from each line.
+GIVENS = [
+    [
+        r"\operatorname{rank}(X) = d",
+        r"\operatorname{rank}(X) = n",
+        r"X^\top X = I",
+        r"X \sim \mathcal{MN}(0, I_n, I_d)",
+    ],
+    [r"A = A^\top", r"A \succ 0", r"A \succeq 0", r"A^2 = A", r"A^\top A = I", r"\det(A) \neq 0", r"A^\top = -A"],
+    [r"B = B^\top", r"B \succ 0", r"B \succeq 0", r"A B = B A", r"A B = 0", r"B \succeq A"],
+    [r"S \succ 0", r"S \succeq 0", r"S = \operatorname{diag}(s_1, \dots, s_d)", r"S^2 = S; S = S^\top"],
+    [r"u \neq 0", r"\|u\| = 1", r"X w = u", r"A u = a u"],
+    [r"a > 0", r"a \ge 0", r"a \neq 0"],
+    [r"b > 0", r"b > a", r"b \neq a"],
+    [r"x \sim (u, I)", r"x \sim N(0, I)", r"x \sim N(u, A A^\top)", r"x \sim (0, b^2 I)"],
+    [r"z \sim (0, I)", r"z \sim N(0, I)", r"z \sim N(0, I); x \perp z", r"z \sim (u, I); x \perp z"],
+    [r"n > d", r"n \ge 3", r"n > d + 1"],
+]
+
+
+@dataclass(frozen=True)
+class Specimen:
+    statement: t.Statement
+    is_sound: bool  # Whether it is known to hold wherever it is defined.
+
+    def __str__(self):
+        givens = "".join(f"% @given {given}\n" for given in self.statement.hypotheses)
+        return f"{givens}% @claim\n\\[ {self.statement.claim} \\]"
+
+
+@cache
+def _true_cases():
+    cases = (case for case in load_cases() if case["truth"] in ("true", "conditional"))
+    return [statement for case in cases for statement in read_statements(case["given"], case["claim"])]
+
+
+def specimen(seed, number):
+    """The same arguments give the same statement."""
+    rng = random.Random(f"{seed} {number}")
+    while True:
+        try:
+            statement = _rewriting(rng) if rng.random() < 0.5 else _specialised(rng.choice(_true_cases()), rng)
+            changes = rng.choice((0, 1, 1, 2))
+            for _ in range(changes):
+                statement = mutated(statement, rng)
+        except t.TermError:
+            continue
+        return Specimen(statement, is_sound=not changes)
+
+
+def _rewriting(rng):
+    texts = [text for line in GIVENS if rng.random() < 0.45 for text in rng.choice(line).split("; ")]
+    (setting,) = read_statements([*SYMBOLS, *texts], "a = a")
+    maker = TermMaker(setting, rng)
+    term = maker.term(*rng.choice(((t.ONE, t.ONE), (maker.size(), maker.size()))), rng.choice((1, 2, 2, 3)))
+    other = term
+    for _ in range(rng.randint(1, 3)):
+        other = rewritten(other, maker)
+    greater, sign = (other, "=") if rng.random() < 0.7 else _above(other, maker)
+    claim = t.Relation(greater, sign, term)
+    used = t.free_symbols(claim)
+    return t.Statement(tuple(g for g in setting.meaning[0] if t.free_symbols(g) & used or not t.free_symbols(g)), claim)
+
+
+def _above(term, maker):
+    if not term.shape.is_scalar:
+        return term, "="
+    extra = maker.term(maker.size(), t.ONE, 1)
+    options = [(term + extra.T @ extra, r"\ge"), (t.AbsoluteValue(term), r"\ge"), (term**2 + Fraction(1, 2), ">")]
+    return maker.rng.choice(options)
+
+
+def _specialised(statement, rng):
+    """Puts a term for a symbol that no given mentions, may merge two sizes, and does the same to both sides."""
+    givens, claim = statement.meaning
+    if len(statement.dims) > 1 and rng.random() < 0.2:
+        old, new = rng.sample(statement.dims, 2)
+        sizes = {old: rng.choice((t.Size.named(new), t.ONE))}
+        *givens, claim = (t.substitute(formula, {}, sizes) for formula in (*givens, claim))
+    maker = TermMaker(t.Statement(tuple(givens), claim), rng)
+    constrained = frozenset().union(*map(t.free_symbols, givens))
+    free = [symbol for symbol in maker.variables if symbol in t.free_symbols(claim) - constrained]
+    if free and rng.random() < 0.7:
+        symbol = rng.choice(free)
+        claim = t.substitute(claim, {symbol: t.unfold(maker.fixed().term(*symbol.shape, 1))})
+    if claim.sign == "=" and rng.random() < 0.4:
+        hole = t.Variable(r"\omega", *claim.left.shape)
+        context = t.unfold(maker.around(hole))
+        claim = t.Relation(t.substitute(context, {hole: claim.left}), "=", t.substitute(context, {hole: claim.right}))
+    elif rng.random() < 0.5:
+        claim = t.Relation(rewritten(claim.left, maker), claim.sign, claim.right)
+    return t.Statement(tuple(givens), claim)
+
+
+def trial(sample, effort):
+    """The prover's status, and what is wrong, if anything. The cross-check is run only where it can disagree."""
+    from derivations.prover import prove
+
+    status = prove(sample.statement, effort=effort).status
+    if status == "open" and not sample.is_sound:
+        return status, None
+    return status, disagreement(status, examine(sample.statement, effort=effort), sample.is_sound)
+
+
+def disagreement(status, finding, is_sound):
+    if finding.outcome == "broken" and (is_sound or status != "open"):
+        return f"{'it is sound' if is_sound else f'the prover says {status}'}, but {finding.counterexample}"
+    if status == "proved" and finding.gap:
+        return f"the prover says proved, but {finding.gap}"
+    if status == "contradictory" and finding.givens_met:
+        return "the prover says that the givens contradict each other, but an instance meets them"
+    if status == "undefined" and finding.outcome == "held":
+        return "the prover says that a term is never defined, but an instance defines them all"
+    return None

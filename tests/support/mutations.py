@@ -1,0 +1,112 @@
+"""Small changes to a statement, of the kinds that people make and that a careless prover would accept."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+from support.rewriting import HALF, TermMaker, positions, replaced
+
+from derivations import terms as t
+
+OTHER_SIGNS = {
+    "=": (r"\ge", r"\le", ">", r"\neq", r"\succeq"),
+    r"\neq": ("=", ">"),
+    ">": (r"\ge", r"\neq"),
+    "<": (r"\le", r"\neq"),
+    r"\ge": (">", "=", r"\le"),
+    r"\le": ("<", "=", r"\ge"),
+    r"\succ": (r"\succeq",),
+    r"\prec": (r"\preceq",),
+    r"\succeq": (r"\succ", "=", r"\preceq"),
+    r"\preceq": (r"\prec", "=", r"\succeq"),
+}
+
+
+def mutated(statement, rng):
+    """Raises TermError if the change spoils the shapes."""
+    givens, claim = statement.meaning
+    choice = rng.random()
+    if givens and choice < 0.4:
+        place = rng.randrange(len(givens))
+        weaker = rng.choice([[], *([given] for given in _weaker(givens[place]))])
+        return t.Statement((*givens[:place], *weaker, *givens[place + 1 :]), claim)
+    if choice < 0.52:
+        return t.Statement(givens, t.Relation(claim.left, rng.choice(OTHER_SIGNS[claim.sign]), claim.right))
+    maker, sides = TermMaker(statement, rng), [claim.left, claim.right]
+    side = rng.randrange(2)
+    parts = positions(sides[side]) or [sides[side]]
+    options = [(part, other) for part in parts for other in _lookalikes(part)]
+    if not options or rng.random() < 0.3:
+        part = rng.choice(parts)
+        options = [
+            (part, other)
+            for other in (-part, part.T, 2 * part, maker.leaf(*part.shape), maker.around(part, part.shape))
+        ]
+    sides[side] = replaced(sides[side], *rng.choice(options))
+    return t.Statement(givens, t.Relation(sides[0], claim.sign, sides[1]))
+
+
+def _weaker(given):
+    match given:
+        case t.Gaussian(symbol, mean, covariance):
+            yield t.TwoMoments(symbol, mean, covariance)
+        case t.Independence(a, b) if a.shape.cols == b.shape.cols == t.ONE:
+            yield t.Relation(t.CrossCovariance(a, b), "=", t.Constant(0))
+        case t.DiagonalNames(whole, _):
+            yield t.Relation(whole, "=", whole.T)
+        case t.Relation(left, sign, right):
+            if given.is_strict:
+                yield from (t.Relation(left, other, right) for other in OTHER_SIGNS[sign])
+            if left.shape.is_scalar:
+                yield t.Relation(left + 1, sign, right)
+            elif given.is_order:
+                yield from (t.Relation(left, "=", left.T), t.Relation(left + left.T, sign, right + right.T))
+            elif sign == "=":
+                yield t.Relation(t.Times((left.T, left)), "=", t.Times((right.T, right)))
+
+
+def _lookalikes(term):
+    """Terms that equal this one in common cases, but not in all."""
+    match term:
+        case t.Constant(value):
+            yield t.Constant(value + 1)
+        case t.Negative(a) | t.AbsoluteValue(a) | t.Transposed(a) | t.Mean(a, _) if a.shape == term.shape:
+            yield a
+        case t.Times(factors) if len(factors) > 1:
+            yield from _where_shaped(term, (factors[::-1], (*factors[1:], factors[0]), factors[1:], factors[:-1]))
+        case t.Power(a, Fraction() as exponent):
+            yield from (
+                a ** (exponent + 1),
+                a**-exponent,
+                (a**2) ** (exponent * HALF) if exponent.denominator == 1 else a,
+            )
+            yield t.PseudoInverse(a) ** -exponent
+        case t.RankOf(a):
+            yield from map(t.size_term, a.shape)
+        case t.Quotient(a, b):
+            yield t.Times((a, t.PseudoInverse(b)))
+        case t.FrobeniusNorm(a):
+            yield t.OperatorNorm(a)
+        case t.OperatorNorm(a) if a.shape.rows == a.shape.cols:
+            yield t.LargestEigenvalue(a)
+        case t.LargestEigenvalue(a):
+            yield from (t.OperatorNorm(a), t.SmallestEigenvalue(a), t.TraceOf(a))
+        case t.CrossCovariance(a, b):
+            yield t.Mean(t.Times((a, b.T)), ())
+    yield from _distributed(term)
+
+
+def _where_shaped(like, choices):
+    for factors in choices:
+        with suppress(t.TermError):
+            if (product := t.Times(factors)).shape == like.shape:
+                yield product
+
+
+def _distributed(term):
+    """A function of a sum or a product, as the sum or the product of the function's values."""
+    functions = (t.Power, t.PseudoInverse, t.Mean, t.TraceOf, t.DeterminantOf, t.FrobeniusNorm, t.Logarithm)
+    if isinstance(term, functions) and isinstance(term.values[0], t.Plus | t.Times):
+        inner, *rest = term.values
+        with suppress(t.TermError):
+            parts = tuple(type(term)(a, *rest) for a in inner.args)
+            yield type(inner)(parts[::-1] if isinstance(term, t.PseudoInverse) else parts)

@@ -1,0 +1,230 @@
+"""Random terms over a statement's symbols, and rewritings that keep a term's value wherever both are defined."""
+
+import copy
+from fractions import Fraction
+
+from derivations import terms as t
+
+HALF = Fraction(1, 2)
+
+
+class TermMaker:
+    def __init__(self, statement, rng):
+        self.rng, self.statement = rng, statement
+        bound = {node.variable for node in statement.nodes() if isinstance(node, t.Binder)}
+        self.variables = [node for node in statement.nodes() if isinstance(node, t.Variable) and node not in bound]
+        self.sizes = list(dict.fromkeys([t.ONE, *(size for symbol in self.variables for size in symbol.shape)]))
+        self.fresh_names = iter(range(10**6))
+
+    def fixed(self):
+        """A maker of terms that are not random."""
+        other = copy.copy(self)
+        other.variables = [symbol for symbol in self.variables if symbol not in self.statement.random]
+        return other
+
+    def size(self):
+        return self.rng.choice(self.sizes)
+
+    def index(self, size):
+        return t.SumIndex(f"i_{{{next(self.fresh_names)}}}", size)
+
+    def leaf(self, rows, cols):
+        shape = t.Shape(rows, cols)
+        leaves = [symbol for symbol in self.variables if symbol.shape == shape] * 2
+        leaves += [symbol.T for symbol in self.variables if symbol.shape == shape.transposed and not shape.is_scalar]
+        if shape.is_scalar:
+            leaves += [t.Constant(self.rng.choice((1, 2, 3))), t.size_term(self.size())]
+        elif rows == cols:
+            leaves.append(t.IdentityMatrix(rows))
+        elif cols == t.ONE and (not leaves or self.rng.random() < 0.3):
+            leaves.append(t.Ones(rows))
+        if leaves:
+            return self.rng.choice(leaves)
+        row = self.leaf(cols, t.ONE).T
+        return row if rows == t.ONE else t.Times((self.leaf(rows, t.ONE), row))
+
+    def term(self, rows, cols, depth):
+        if depth == 0:
+            return self.leaf(rows, cols)
+
+        def part(*shape):
+            return self.term(*shape, self.rng.choice((depth - 1, depth - 1, 0)))
+
+        inner = self.size()
+        makers = [
+            lambda: part(rows, cols) + part(rows, cols),
+            lambda: part(rows, cols) - part(rows, cols),
+            *[lambda: t.Times((part(rows, inner), part(inner, cols)))] * 3,
+            lambda: t.Times((part(*t.SCALAR), part(rows, cols))),
+            lambda: self.around(part(self.size(), self.size()), t.Shape(rows, cols)),
+            lambda: self.around(part(rows, cols), t.Shape(rows, cols)),
+            lambda: self.around(part(inner, inner), t.Shape(rows, cols)),
+        ]
+        return self.rng.choice(makers)()
+
+    def around(self, term, shape=None):
+        """Some function of the term, of this shape if one is asked for."""
+        result = self.rng.choice(self._functions(term))()
+        if shape is None or result.shape == shape:
+            return result
+        if result.shape.is_scalar:
+            return t.Times((result, self.leaf(*shape)))
+        left = [self.leaf(shape.rows, result.shape.rows)] * (shape.rows != result.shape.rows)
+        return t.Times((*left, result, *[self.leaf(result.shape.cols, shape.cols)] * (shape.cols != result.shape.cols)))
+
+    def _functions(self, term):
+        rows, cols = term.shape
+        rng = self.rng
+        makers = [
+            lambda: term.T,
+            lambda: t.Times((term.T, term)),
+            lambda: t.PseudoInverse(term),
+            lambda: term / self.leaf(*t.SCALAR),
+            lambda: rng.choice((t.RankOf, t.FrobeniusNorm, t.OperatorNorm))(term),
+            lambda: t.FrobeniusNorm(term) ** 2,
+            lambda: (
+                t.Blocks(((term, self.leaf(rows, cols)),))
+                @ t.Blocks(((self.leaf(cols, cols),), (self.leaf(cols, cols),)))
+            ),
+            lambda: self._summed(term),
+            lambda: self._varied(term),
+        ]
+        if rows == cols:
+            makers += [lambda: term ** rng.choice((-1, -1, 2, -2, HALF, -HALF))] * 3
+            makers += [lambda: rng.choice((t.TraceOf, t.TraceOf, t.DeterminantOf))(term)] * 2
+            makers.append(lambda: rng.choice((t.LargestEigenvalue, t.SmallestEigenvalue))(term))
+        if term.shape.is_scalar:
+            makers.append(lambda: rng.choice((t.AbsoluteValue, t.Logarithm))(term))
+        if cols == t.ONE:
+            makers.append(lambda: t.WeightedNorm(term, self.leaf(rows, rows)))
+        if self.statement.random and any(symbol in self.variables for symbol in self.statement.random):
+            makers += [lambda: t.Mean(term, ())] * 4
+            makers += [lambda: t.CrossCovariance(term, self.leaf(self.size(), t.ONE))] * 2 * (cols == t.ONE)
+        return makers
+
+    def _summed(self, term):
+        unit = t.UnitVector(term.shape.rows, index := self.index(term.shape.rows))
+        return t.SumOver(index, t.Times((unit.T, self.leaf(term.shape.rows, t.ONE), unit, unit.T, term)))
+
+    def _varied(self, term):
+        """A derivative or a minimum, in a symbol of its own."""
+        rows, cols = term.shape
+        point = t.Variable(f"v_{{{next(self.fresh_names)}}}", cols, t.ONE)
+        body = t.EuclideanNorm(t.Times((term, point)) - self.leaf(rows, t.ONE)) ** 2
+        if self.rng.random() < 0.4:
+            body += t.Times((self.leaf(*t.SCALAR), t.Times((point.T, point))))
+        if self.rng.random() < 0.5:
+            return self.rng.choice((t.Minimum, t.Minimiser))(point, body)
+        return self.rng.choice((t.DerivativeOf, t.HessianOf))(point, body, self.fixed().leaf(cols, t.ONE))
+
+
+def positions(term):
+    """The distinct terms in a term or formula that may be replaced."""
+    fixed = {part.position for part in term.walk() if isinstance(part, t.UnitVector)}
+    fixed |= {part.variable for part in term.walk() if isinstance(part, t.Binder)}
+    fixed |= {symbol for part in term.walk() if isinstance(part, t.Mean) for symbol in part.over}
+    return [
+        part
+        for part in term.walk()
+        if isinstance(part, t.Term) and not isinstance(part, t.SumIndex) and part not in fixed
+    ]
+
+
+def replaced(node, old, new):
+    return new if node is old else node.map(lambda child: replaced(child, old, new))
+
+
+def rewritten(term, maker):
+    term = t.unfold(term)
+    options = [(part, other) for part in positions(term) for other in _equals(part, maker)]
+    if not options or maker.rng.random() < 0.15:
+        part = maker.rng.choice(positions(term) or [term])
+        options = [(part, other) for other in _padded(part, maker.fixed())]
+    return replaced(term, *maker.rng.choice(options))
+
+
+def _padded(term, maker):
+    """Forms that any term has. Some are undefined where the term is not."""
+    rows, cols = term.shape
+    other, square, scalar = maker.leaf(rows, cols), maker.leaf(rows, rows), maker.leaf(*t.SCALAR)
+    unit = t.UnitVector(rows, index := maker.index(rows))
+    return [
+        term + other - other,
+        t.Times((square**-1, square, term)),
+        t.Times((scalar, term)) / scalar,
+        t.Times((term, t.PseudoInverse(term), term)),
+        t.SumOver(index, t.Times((unit, unit.T, term))),
+        t.Transposed(term.T),
+    ]
+
+
+def _equals(term, maker):
+    """None is defined where the term is not, so that rewritings can follow each other."""
+
+    def is_fixed(part):
+        return not maker.statement.random_in(part)
+
+    match term:
+        case t.Plus(terms):
+            yield t.Plus(terms[::-1])
+        case t.Transposed(t.Times((a, b))):
+            yield t.Times((b.T, a.T))
+        case t.Transposed(t.PseudoInverse(a)):
+            yield t.PseudoInverse(a.T)
+        case t.Transposed(t.Power(a, exponent)):
+            yield t.Power(a.T, exponent)
+        case t.Times((a, t.Plus(terms))):
+            yield t.Plus(tuple(t.Times((a, b)) for b in terms))
+        case t.Times((t.Plus(terms), b)):
+            yield t.Plus(tuple(t.Times((a, b)) for a in terms))
+        case t.Times((a, t.Times((b, c)))) if not any(part.shape.is_scalar for part in (a, b, c, term.factors[1])):
+            yield t.Times((t.Times((a, b)), c))
+        case t.Times((a, b)) if a.shape.is_scalar or b.shape.is_scalar:
+            yield t.Times((b, a))
+        case t.Times((a, b)):
+            yield t.TraceOf(t.Times((b, a))) if term.shape.is_scalar else t.Times((b.T, a.T)).T
+        case t.Quotient(a, b):
+            yield t.Times((b**-1, a))
+        case t.Power(t.Times((a, b)), -1) if a.shape == b.shape == term.shape:
+            yield t.Times((b**-1, a**-1))
+        case t.Power(t.Plus((a, b)), -1):
+            yield a**-1 - t.Times((a**-1, b, term))
+        case t.Power(t.FrobeniusNorm(a), 2):
+            yield t.TraceOf(t.Times((a, a.T)))
+        case t.Power(a, Fraction() as exponent):
+            yield t.Times((a, a ** (exponent - 1)))
+        case t.PseudoInverse(a):
+            yield t.Times((t.PseudoInverse(t.Times((a.T, a))), a.T))
+            yield t.Times((t.Times((a.T, a)) ** -1, a.T))
+        case t.TraceOf(t.Times((a, b))) if a.shape == b.shape.transposed:
+            yield t.TraceOf(t.Times((b, a)))
+        case t.TraceOf(t.Plus(terms)):
+            yield t.Plus(tuple(map(t.TraceOf, terms)))
+        case t.DeterminantOf(t.Times((a, b))) if a.shape == b.shape == term.operand.shape:
+            yield t.DeterminantOf(b) * t.DeterminantOf(a)
+        case t.RankOf(a):
+            yield from (t.RankOf(t.Times((a.T, a))), t.TraceOf(t.Times((a, t.PseudoInverse(a)))))
+        case t.TraceOf(a) | t.DeterminantOf(a) | t.FrobeniusNorm(a):
+            yield type(term)(a.T)
+        case t.OperatorNorm(a):
+            yield t.LargestEigenvalue(t.Times((a, a.T))) ** HALF
+        case t.SmallestEigenvalue(a):
+            yield -t.LargestEigenvalue(-a)
+        case t.WeightedNorm(a, weight):
+            yield t.EuclideanNorm(t.Times((weight**HALF, a)))
+        case t.AbsoluteValue(a):
+            yield (a**2) ** HALF
+        case t.Logarithm(a):
+            yield 2 * t.Logarithm(a**HALF)
+        case t.Mean(t.Plus(terms), over):
+            yield t.Plus(tuple(t.Mean(a, over) for a in terms))
+        case t.Mean(t.Times((a, b)), ()) if is_fixed(a) or is_fixed(b):
+            yield t.Times((t.Mean(a, ()), t.Mean(b, ())))
+        case t.Mean(t.TraceOf(a), over):
+            yield t.TraceOf(t.Mean(a, over))
+        case t.CrossCovariance(a, b):
+            yield t.Mean(t.Times((a, b.T)), ()) - t.Times((t.Mean(a, ()), t.Mean(b, ()).T))
+        case t.Minimum(point, body) if is_fixed(body):
+            yield t.substitute(body, {point: t.Minimiser(point, body)})
+        case t.HessianOf():
+            yield term.T
