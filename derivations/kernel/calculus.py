@@ -157,7 +157,12 @@ def extremum(context: Context, value: Poly, name: str, wants_point: bool, licenc
         context._require(Kind.POSITIVE if wants_point else Kind.NONNEGATIVE, curvature, licence)
         if wants_point:
             return turn(inverse(context, curvature, None) * g).scaled(-HALF)
-        solution = pseudoinverse(context, curvature) * g
-        context._require(Kind.ZERO, curvature * solution - g, licence)
+        solution = context._ask("solve", curvature, g)
+        if solution is None:
+            solution = pseudoinverse(context, curvature) * g
+            context._require(Kind.ZERO, curvature * solution - g, licence)
+        else:
+            demand((solution.rows, solution.cols) == (g.rows, g.cols), "the solution has another shape")
+            context._require(Kind.ZERO, curvature * solution - g)
         return constant - (g.T * solution).trace().scaled(HALF * HALF)
     raise Refusal("the quadratic multiplies its matrix from both sides")

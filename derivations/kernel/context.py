@@ -78,6 +78,9 @@ class Oracle(Protocol):
     def suggest(self, role: Role, poly: Poly, hint: Term | None) -> Poly | None:
         """The inverse, pseudo-inverse or root, in letters that exist."""
 
+    def solve(self, matrix: Poly, target: Poly) -> Poly | None:
+        """Some X with matrix X = target."""
+
 
 class Context:
     """Members with an underscore belong to the kernel's modules."""
@@ -186,7 +189,8 @@ class Context:
         finally:
             self._basis, self._inside = basis, True
         self._log.append(("answer", answer))
-        demand(answer is None or type(answer) is (Poly if question == "suggest" else Fact), "the answer is malformed")
+        expected = Fact if question in ("prove", "simplify") else Poly
+        demand(answer is None or type(answer) is expected, "the answer is malformed")
         self._check(answer)
         return answer
 

@@ -58,7 +58,12 @@ def pieces(context: Context, poly: Poly, marks: frozenset[str]) -> Iterator[Piec
             ]
         algebra.spend(len(parts))
         for part, atoms in parts:
-            yield Piece(part / coefficient.denominator, atoms, tuple(divisors), word, poly.rows)
+            above, below = list(atoms), list(divisors)
+            for atom in atoms if divisors else ():
+                if (value := algebra.trace(atom, algebra.shape(atom)[0])) in below:
+                    above.remove(atom)
+                    below.remove(value)
+            yield Piece(part / coefficient.denominator, tuple(above), tuple(below), word, poly.rows)
 
 
 def degree(context: Context, poly: Poly, name: str) -> int | None:

@@ -118,6 +118,14 @@ def cauchy_schwarz(context: Context, weight: Fact, u: Poly, v: Poly) -> Fact:
 
 
 @rule
+def below_root(context: Context, root: Fact, other: Poly, squares: Fact) -> Fact:
+    """p >= 0 and p^2 >= q^2 give p >= q, for scalars. Strictly if p^2 > q^2."""
+    p, q = nonnegative_of(root).ratio, other.ratio
+    demand(nonnegative_of(squares).ratio == p * p - q * q, "the squares are not compared")
+    return context._fact(squares.kind, root.poly - other)
+
+
+@rule
 def roots_agree(context: Context, left: Fact, between: Poly, right: Fact, squares: Fact) -> Fact:
     """P^2 X = X Q^2 gives P X = X Q, for P, Q >= 0."""
     p, q = nonnegative_of(left), nonnegative_of(right)

@@ -68,6 +68,11 @@ class Ratio:
         return self._atoms
 
     @property
+    def size(self) -> int:
+        """Its number of monomials, as a measure of work."""
+        return 1 if not self._ring else len(self._top) + (0 if self._bottom is None else len(self._bottom))
+
+    @property
     def is_polynomial(self) -> bool:
         return self._bottom is None
 

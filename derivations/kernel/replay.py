@@ -80,7 +80,7 @@ class _Playback:
         self.run("ask")
         return self.run("answer")
 
-    simplify = suggest = prove
+    simplify = suggest = solve = prove
 
     def _imported(self, data: Any) -> Any:
         if type(data) is PolyData:

@@ -11,8 +11,8 @@ from derivations.kernel.errors import demand
 from derivations.kernel.order import is_whole
 from derivations.kernel.ratios import Ratio
 
-_STEPS = 300_000
-_BACKSTOP_MILLISECONDS = 2000  # Z3's count of steps alone does not bound its time.
+_STEPS = 100_000
+_BACKSTOP_MILLISECONDS = 1000  # Z3's count of steps alone does not bound its time.
 _SIGNS = {Kind.ZERO: "=", Kind.NONNEGATIVE: ">=", Kind.POSITIVE: ">", Kind.INJECTIVE: "distinct"}
 
 
@@ -36,7 +36,8 @@ def _formula(context: Context, kind: Kind, value: Ratio, script: list[str]) -> s
     below = context.nonzero_factors(value.denominator)
     assert below is not None
     script.extend(f"(assert (distinct {_polynomial(factor)} 0.0))" for factor, _ in below)
-    factors = [value.numerator, value.denominator.factored()[0], *(factor for factor, power in below if power % 2)]
+    # A monic denominator is a positive multiple of its factors, whose leading coefficients are positive.
+    factors = [value.numerator, *(factor for factor, power in below if power % 2)]
     return f"({_SIGNS[kind]} (* {' '.join(map(_polynomial, factors))}) 0.0)"
 
 

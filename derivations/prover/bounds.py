@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import islice, permutations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, determinants, equations, indices, order, spectra
@@ -27,21 +27,32 @@ def sandwiched(session: Session, fact: Fact, outer: Poly) -> Fact:
     return order.congruence(session.context, fact, outer)
 
 
+def by_one_subtraction(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """Where one instance of a known inequality leaves a rest whose sign is evident."""
+    session = search.session
+    for part in filter(None, _matrix_parts(session, goal, _known_bounds(session, goal))):
+        if session.evident.poly(session.normal(goal - part.poly)):
+            yield search.with_rest(goal, part)
+
+
+def _known_bounds(session: Session, goal: Poly) -> list[Fact]:
+    known = (fact for fact in session.knowledge.about(goal) if fact.is_order and not fact.poly.is_scalar)
+    return [fact for fact in known if len(fact.poly.terms) > 1 or (goal.is_scalar and "" not in fact.poly.terms)]
+
+
 def by_subtracting(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """Cancels a term whose sign is not evident with an instance of a known inequality."""
-    session = search.session
-    known = [fact for fact in session.knowledge.about(goal) if fact.is_order and not fact.poly.is_scalar]
-    known = [fact for fact in known if len(fact.poly.terms) > 1 or goal.is_scalar]
+    session, known = search.session, _known_bounds(search.session, goal)
     parts = _scalar_parts(search, goal, known) if goal.is_scalar else _matrix_parts(session, goal, known)
-    rests = {}
-    for part in filter(None, parts):
+    rests: dict[Poly, Fact] = {}
+    for part in islice(filter(None, parts), 4 * _MOST_TRIES):
         rest = session.normal(goal - part.poly)
-        rests.setdefault(rest, part)
-        if len(rests) > 4 * _MOST_TRIES:
-            break
+        if session.evident.poly(rest):
+            yield search.with_rest(goal, part)
+        elif rest != goal and not session.evident.poly(-rest):
+            rests.setdefault(rest, part)
     for rest in sorted(rests, key=lambda rest: (_open_terms(session, rest), len(rest.terms)))[:_MOST_TRIES]:
-        if rest != goal:
-            yield search.with_rest(goal, rests[rest])
+        yield search.with_rest(goal, rests[rest])
 
 
 def _terms(poly: Poly) -> list[Poly]:
@@ -236,7 +247,7 @@ def _note_inverse_bound(session: Session, matrix: Poly, inverse: Poly, weight: F
 def _note_block_bounds(session: Session, fact: Fact, blocks: tuple[Poly, ...], known: list[Poly]) -> None:
     """The diagonal blocks, and the Schur complements with any definite inverse in the place of the block's own."""
     context = session.context
-    if not session.first_time("blocks", fact.poly):
+    if not session.first_time("blocks", fact.poly, len(known)):
         return
     for block in blocks:
         session.knowledge.learn(session.normalised(sandwiched(session, fact, block)))

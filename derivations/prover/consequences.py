@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Kind, Poly, Role, functions, indices, meaning, order, spectra
+from derivations.kernel import UNIT, Fact, Kind, Poly, Role, equations, functions, indices, meaning, order, spectra
 from derivations.prover import determinants, equalities, expectations, inverses, invertibility, logarithms, roots
 from derivations.prover.equation import Equation, multiplied, traced
-from derivations.prover.words import borders, generics, letters_of, name_of, outer_cut
+from derivations.prover.words import borders, generics, letters_of, name_of, outer_cut, square_cuts
 from derivations.terms import ONE, DiagonalNames, Size
 
 if TYPE_CHECKING:
@@ -32,11 +32,27 @@ def commute_diagonals(session: Session) -> None:
                 session.rewriter.add(Equation.of(fact))
 
 
+def of_one_sided_inverses(session: Session) -> None:
+    """L R = c I gives R L = c I, for square matrices."""
+    algebra, context = session.algebra, session.context
+    for head, tail, equation in list(session.rewriter.rules.values()):
+        if len(tail) != 1 or tail[0][0] or not session.first_time("one-sided", head):
+            continue
+        for cut in square_cuts(algebra, head):
+            left, right = algebra.word(head[:cut]), algebra.word(head[cut:])
+            turned = right * left - algebra.identity(left.rows).scaled(tail[0][1])
+            if not equalities.by_rules(session, turned) and (fact := session.evident.injective(head[cut:])):
+                inverse, cancels, _ = inverses.unruled_letter(session, fact)
+                parts = (right, equation.fact, inverse), (-turned, cancels, algebra.scalar(UNIT))
+                session.rewriter.add(Equation.of(equations.combination(context, left.rows, left.rows, parts)))
+
+
 def of_letters(session: Session, goal: Poly) -> None:
     for name, _ in letters_of(session.algebra, Role.RANK):
         is_open = session.algebra.word(name).atoms[0] not in session.scalars.rules or not _is_full(session, name)
         if is_open and session.first_time("rank", name):
-            session.scalars.add(Equation.of(functions.rank_as_trace(session.context, name)))
+            fact = functions.rank_as_trace(session.context, name)
+            session.scalars.add(Equation.of(fact), session.algebra.word(name).atoms[0])
     for fact in session.knowledge.about(goal):
         if fact.kind is not Kind.NONNEGATIVE and fact.poly.cols != ONE and len(fact.poly.terms) <= 4:
             _invert(session, fact)
@@ -159,6 +175,10 @@ def _around_traces(session: Session, goal: Poly, rules: list[Rule]) -> None:
             )
             for word in (first.head + second.head[shared:] for shared in overlaps):
                 words += [word[k:] for k in range(1, len(word) // 2 + 1) if word[:k] == word[-k:]]
+    units = [rule.head for rule in rules if [word for word, _ in rule.tail] == [""] and len(rule.head) == 2]
+    for word in map(algebra.atom_word, session.normal(goal).atoms):
+        turns = (word[place:] + word[:place] for place in range(len(word)))
+        words += [turn + unit for turn in turns for unit in units if algebra.shape(turn) == algebra.shape(unit)]
     closed = [word for word in dict.fromkeys(words) if len(word) <= 6 and len(set(algebra.shape(word))) == 1]
     values = [algebra.trace(word, algebra.shape(word)[0]) for word in closed[:30]]
     for atom in dict.fromkeys([*goal.atoms, *(atom for value in values for atom in value.atoms)]):

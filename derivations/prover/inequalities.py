@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Kind, Poly, order
+from derivations.kernel import UNIT, Fact, Kind, Poly, Role, order
 from derivations.prover import arithmetic, bounds, consequences, invertibility, logarithms, radicals, spectral, squares
 from derivations.prover import structure as term_structure
 from derivations.prover.evident import is_strict
@@ -15,8 +15,9 @@ from derivations.terms import Term
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
-_DEPTH = 5
-_NODES = 120
+_NODES = 150
+_THOROUGH_DEPTH = 4  # Goals with this much depth left get the costly methods too.
+_PASSES = ((False, 3), (True, 3), (True, 6))  # Whether the letters' standard lemmas are at hand, and the depth.
 
 Method = Callable[["Search", Poly], Iterator[Fact | None]]
 
@@ -27,8 +28,16 @@ class Search:
     def __init__(self, session: Session, strict: bool, depth: int) -> None:
         self.session, self.strict, self.depth = session, strict, depth
 
+    @property
+    def is_thorough(self) -> bool:
+        return self.depth >= _THOROUGH_DEPTH
+
     def fits(self, fact: Fact | None) -> Fact | None:
         return fact if is_strict(fact) or not self.strict else None
+
+    @property
+    def deeper(self) -> Search:
+        return Search(self.session, self.strict, self.depth - 1)
 
     def part(self, poly: Poly, strict: bool | None = None) -> Fact | None:
         return Search(self.session, self.strict if strict is None else strict, self.depth - 1).prove(poly)
@@ -61,11 +70,11 @@ class Search:
 
     def _by_methods(self, goal: Poly) -> Fact | None:
         session = self.session
-        if session.nodes_left <= 0 or is_strict(session.evident.poly(-goal)) or len(goal.terms) > 40:
+        if session.nodes_left <= 0 or session.evident.poly(-goal) or len(goal.terms) > 40:
             return None
         session.nodes_left -= 1
         session.algebra.spend(50)
-        for method in _methods(goal):
+        for method in _methods(self, goal):
             for fact in method(self, goal):
                 if fact := self.fits(session.restated(fact, goal)):
                     return fact
@@ -92,7 +101,7 @@ def _by_common_factor(search: Search, goal: Poly) -> Iterator[Fact | None]:
         if sign := next((s for s in signs if s and (is_strict(s) or not search.strict)), None):
             outside *= sign.poly.ratio
     rest = goal.ratio / outside
-    if outside != UNIT and rest.atoms and any(role_of_atom(session.algebra, atom) is None for atom in outside.atoms):
+    if outside != UNIT and rest.atoms and any(role_of_atom(session.algebra, atom) in (None, Role.ROOT) for atom in outside.atoms):
         yield session.evident.scaling(search.part(session.algebra.scalar(rest)), outside)
 
 
@@ -100,40 +109,26 @@ def _by_solver(search: Search, goal: Poly) -> Iterator[Fact | None]:
     yield arithmetic.prove(search.session, Kind.POSITIVE if search.strict else Kind.NONNEGATIVE, goal)
 
 
-def _by_solver_if_small(search: Search, goal: Poly) -> Iterator[Fact | None]:
-    algebra = search.session.algebra
-    traces = [atom for atom in goal.atoms if role_of_atom(algebra, atom) is None]
-    if len(traces) <= 1 or all(algebra.depends(algebra.atom_word(atom)) for atom in traces):
-        yield from _by_solver(search, goal)
-
-
 def _by_inner_products(search: Search, goal: Poly) -> Iterator[Fact | None]:
     yield arithmetic.prove(search.session, Kind.POSITIVE if search.strict else Kind.NONNEGATIVE, goal, richly=True)
 
 
-def _methods(goal: Poly) -> tuple[Method, ...]:
+def _methods(search: Search, goal: Poly) -> list[Method]:
     """Each yields facts about the goal, or about what the rules show to equal it. The cheap and likely go first."""
+    algebra, costly = search.session.algebra, search.is_thorough
     if not goal.is_scalar:
-        return (
-            squares.by_scalar,
-            spectral.by_functions,
-            squares.by_completing,
-            bounds.by_subtracting,
-            squares.by_idempotence,
-            spectral.by_own_eigenvector,
-        )
-    return (
-        _by_common_factor,
-        _by_solver_if_small,
-        bounds.by_top_eigenvalue,
-        radicals.by_squaring,
-        squares.by_completing,
-        spectral.by_lifting,
-        bounds.by_subtracting,
-        radicals.by_spreading,
-        _by_solver,
-        _by_inner_products,
-    )
+        methods: list[Method] = [squares.by_scalar, bounds.by_one_subtraction, spectral.by_functions]
+        methods += [squares.by_completing, squares.by_idempotence, bounds.by_subtracting]
+        return methods + [spectral.by_own_eigenvector] * costly
+    traces = [algebra.atom_word(atom) for atom in goal.atoms if role_of_atom(algebra, atom) is None]
+    if all(spectral.is_eigenvalue(search.session, word) for word in traces):
+        methods = [_by_solver]
+        if not traces:
+            methods += [_by_common_factor, bounds.by_top_eigenvalue, radicals.by_squaring, *[_by_inner_products] * costly]
+        return methods
+    methods = [_by_common_factor, *[_by_solver] * (len(traces) == 1), bounds.by_top_eigenvalue, radicals.by_squaring]
+    methods += [squares.by_completing, spectral.by_lifting, bounds.by_subtracting, radicals.by_spreading]
+    return methods + [_by_inner_products] * (costly or search.depth == search.session.top_depth)
 
 
 def by_structure(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
@@ -157,18 +152,16 @@ def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) ->
     is_inner, session.is_searching = session.is_searching, True
     try:
         bounds.note_signs(session, poly)
-        for is_informed in (False,) if is_inner else (False, True):
-            if is_informed:
-                state = session.version, session.facts_learned
+        has_rank = any(role_of_atom(session.algebra, atom) is Role.RANK for atom in session.normal(poly).atoms)
+        for is_informed, depth in _PASSES[:1] if is_inner else _PASSES[has_rank:]:
+            if is_informed and session.first_time("lemmas", len(session.algebra.letters)):
                 consequences.of_letters(session, poly)
                 consequences.retry_pivots(session, poly)
                 logarithms.note_tangents(session, poly)
                 bounds.note_lemmas(session, poly)
-                if state == (session.version, session.facts_learned):
-                    break
             if not is_inner:
-                session.nodes_left = int(_NODES * session.effort / (1 if is_informed else 3))
-            if fact := Search(session, strict, _DEPTH - 2 * is_inner).prove(poly):
+                session.nodes_left, session.top_depth = int(_NODES * session.effort * depth / 6), depth
+            if fact := Search(session, strict, depth).prove(poly):
                 return fact
     finally:
         session.is_searching = is_inner

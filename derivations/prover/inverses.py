@@ -80,7 +80,7 @@ def explicit(session: Session, poly: Poly) -> Poly | None:
     elif partition_of(poly, poly.rows):
         found = _of_blocks(session, poly)
     else:
-        found = _of_update(session, poly)
+        found = _of_update(session, poly) or _pushed_through(session, poly)
     return found and session.normal(found)
 
 
@@ -100,6 +100,25 @@ def _of_word(session: Session, poly: Poly) -> Poly | None:
                 return (right * left).scaled(UNIT / coefficient)
     found = session.suggest(Role.INVERSE, matrix) if coefficient != UNIT and session.evident.injective(word) else None
     return found and found.scaled(UNIT / coefficient)
+
+
+def _pushed_through(session: Session, poly: Poly) -> Poly | None:
+    """The inverse of c I + U M from that of c I + M U, if that is shorter."""
+    algebra, shift = session.algebra, poly.terms.get("")
+    words = [word for word in poly.terms if word]
+    if not shift or len({word[0] for word in words}) > 1 or algebra.shape(words[0][0])[1] == ONE:
+        return None
+    first = algebra.word(words[0][0])
+    rest = Poly(algebra, first.cols, poly.cols, {word[1:]: poly.terms[word] for word in words})
+    turned = session.normal(rest * first) + algebra.identity(first.cols).scaled(shift)
+    if sum(map(len, turned.terms)) >= sum(map(len, words)) or not (inner := session.suggest(Role.INVERSE, turned)):
+        return None
+    if first.rows == first.cols and session.evident.injective(words[0][0]):
+        back = session.suggest(Role.INVERSE, first)
+        return back and first * inner * back
+    if invertibility.can_divide(session, shift, search=False):
+        return (algebra.identity(poly.rows) - first * inner * rest).scaled(UNIT / shift)
+    return None
 
 
 def _outer_products(poly: Poly) -> tuple[Poly, list[tuple[Poly, Poly]]]:
@@ -139,6 +158,14 @@ def _of_update(session: Session, poly: Poly) -> Poly | None:
     return found
 
 
+def unruled_letter(session: Session, fact: Fact) -> tuple[Poly, Fact, Fact]:
+    """The inverse G of P with P G = I and G P = I, for one use: the rules never hear of it."""
+    session.absorb()
+    letter = functions.inverse_letter(session.context, fact)
+    after, before = session.skip_published()
+    return letter, after, before
+
+
 def _by_its_one_pivot(session: Session, fact: Fact) -> Poly | None:
     """If G inverts A + u v', then (1 - v' G u)(1 + v' A^-1 u) = 1, so the formula's pivot is not 0."""
     context, one = session.context, session.algebra.identity(ONE)
@@ -147,9 +174,7 @@ def _by_its_one_pivot(session: Session, fact: Fact) -> Poly | None:
     if plain is None or partition_of(fact.poly, fact.poly.rows):
         return None
     ((column, row),) = pairs
-    session.absorb()
-    letter = functions.inverse_letter(context, fact)
-    defining = session.skip_published()[1]
+    letter, _, defining = unruled_letter(session, fact)
     pivot, other = one + row * plain * column, one - row * letter * column
     zero = equations.combination(context, ONE, ONE, ((row, defining, plain * column),))
     product = session.restated(equations.rewriting(context, session.evident.number(UNIT), zero), other * pivot)

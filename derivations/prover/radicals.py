@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from derivations.kernel import NIL, Fact, Kind, Poly, Ratio, Role
-from derivations.prover import arithmetic
+from derivations.kernel import NIL, Fact, Poly, Ratio, Role, order
 from derivations.prover.equation import Step
 from derivations.prover.words import linear_part, role_of_atom
 
@@ -34,12 +33,7 @@ def by_squaring(search: Search, goal: Poly) -> Iterator[Fact | None]:
         squares = algebra.scalar(greater * greater - lesser * lesser)
         opened = algebra.scalar(session.scalars.applied(session.scalars.folded_roots, squares.ratio, "", steps))
         if sign and (gap := session.unnormalised(search.part(opened), squares, steps)):
-            yield _from_squares(search, sign, gap, lesser)
-
-
-def _from_squares(search: Search, sign: Fact, gap: Fact, lesser: Ratio) -> Fact | None:
-    kind = Kind.POSITIVE if search.strict else Kind.NONNEGATIVE
-    return arithmetic.from_premises(search.session, (sign, gap), kind, sign.poly + sign.poly.algebra.scalar(lesser))
+            yield order.below_root(session.context, sign, algebra.scalar(-lesser), gap)
 
 
 def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _LAST_CODE = 0xD000
+_LARGEST_CONSEQUENCE = 40  # In monomials. Larger ones seldom help, and breed still larger ones.
 _DEFINED_WEIGHT = 40  # Of a symbol that a given solves for, so that it is rewritten away.
 
 
@@ -80,7 +81,7 @@ class Rewriter:
                 continue
             rule, (left, _, right) = self.rules[head], word.partition(head)
             steps.append(Step(coefficient, left, rule.equation, right))
-            self.algebra.spend(1 + len(rule.tail))
+            self.algebra.spend(2 + len(rule.tail) * coefficient.size)
             for middle, factor in rule.tail:
                 extracted, shorter = self.algebra.split(left + middle + right)
                 addition = extracted * factor * coefficient
@@ -174,4 +175,7 @@ class Rewriter:
                 most -= 1
                 left = multiplied(context, None, first.equation, self.algebra.word(second.head[shared:]))
                 right = multiplied(context, self.algebra.word(first.head[:-shared]), second.equation)
-                self.add(difference(context, left, right))
+                equation = difference(context, left, right)
+                poly, steps = self.normal(equation.poly)
+                if sum(coefficient.size for coefficient in poly.terms.values()) <= _LARGEST_CONSEQUENCE:
+                    self.add(remainder(context, equation, poly, steps))

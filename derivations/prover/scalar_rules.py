@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.kernel import NIL, UNIT, Kind, Ratio, Role, equations, solver
 from derivations.prover.equation import Contradiction, Equation, Step, remainder, scaled, summed
-from derivations.prover.words import generics
+from derivations.prover.words import generics, role_of_atom
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
@@ -51,7 +51,7 @@ class ScalarRules:
         return value
 
     def _substituted(self, value: Ratio, atom: int, rule: Substitution) -> Ratio:
-        self.algebra.spend(4)
+        self.algebra.spend(4 + value.size * rule.value.size // 2)
         top, bottom = value.numerator, value.denominator
         new_top, new_bottom = _lowered(top, atom, rule), _lowered(bottom, atom, rule)
         if new_bottom is bottom:
@@ -99,10 +99,13 @@ class ScalarRules:
         value, needed = equation.poly.ratio, generics(self.algebra, equation.poly.depends)
         atoms = [atom for atom in value.atoms if needed <= self.algebra.depends(self.algebra.atom_word(atom))]
         atoms.sort(key=lambda atom: (atom == preferred, *self._intricacy(atom)), reverse=True)
+        if atoms and not plainly and role_of_atom(self.algebra, atoms[0]) is Role.DETERMINANT:
+            atoms.sort(key=lambda atom: len(value.in_powers_of(atom)) > 2 or role_of_atom(self.algebra, atom) is not Role.DETERMINANT)
         for place, atom in enumerate(atoms[:1] if plainly else atoms):
             *lower, lead = value.in_powers_of(atom)
             is_dimension = not self._intricacy(atom)[0] and self._intricacy(atoms[0])[0]
-            if is_dimension or (len(lower) > 1 and (place or (plainly and atom != preferred))):
+            is_root = atom == preferred and role_of_atom(self.algebra, atom) is Role.ROOT
+            if is_dimension or (len(lower) > 1 and (place or (plainly and not is_root))):
                 continue
             if not lead.atoms or (not plainly and self.session.evident.divides(lead)):
                 self._install(atom, len(lower), scaled(self.context, equation, UNIT / lead))

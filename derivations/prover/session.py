@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from derivations.kernel import UNIT, Context, Fact, Kind, Poly, Ratio, Role, equations, functions
-from derivations.prover import equalities, inequalities, inverses, invertibility, roots, sums
+from derivations.prover import consequences, equalities, inequalities, inverses, invertibility, roots, squares, sums
 from derivations.prover.equation import Equation, Step, negated, scaled, summed
 from derivations.prover.evident import Evident
 from derivations.prover.knowledge import Knowledge
@@ -31,11 +31,13 @@ class Session:
         self.scalars = ScalarRules(self)
         self.rewriter = Rewriter(self, _solved_for(statement))
         self.root_equations: dict[str, Fact] = {}
+        self.eigenvectors: set[str] = set()  # Those that the rules turn every word of their goal into a multiple of.
         self.known_inverses: dict[Poly, Poly] = {}
         self.guesses: list[Poly] = []  # One side of the claim, which may be what the other inverts.
-        self.nodes_left = 0
+        self.nodes_left = self.top_depth = 0
         self.is_searching = False
         self._absorbed = 0
+        self._settled: object = None
         self._done: set[Hashable] = set()
         self._answers: dict[Hashable, tuple[Any, object]] = {}
         self._factored: dict[Ratio, tuple[Ratio, list[tuple[Ratio, int]]]] = {}
@@ -58,6 +60,9 @@ class Session:
     def suggest(self, role: Role, poly: Poly, hint: Term | None = None) -> Poly | None:
         self.absorb()
         return self.remembered((role, poly), lambda: _SUGGESTIONS[role](self, poly, hint))
+
+    def solve(self, matrix: Poly, target: Poly) -> Poly | None:
+        return squares.quotient(self, self.settled(matrix), self.normal(target))
 
     def absorb(self) -> None:
         published = self.context.published
@@ -111,7 +116,10 @@ class Session:
     def settled(self, poly: Poly) -> Poly:
         """The normal form, once the short overlaps of the rules are resolved."""
         self.absorb()
-        self.rewriter.complete(poly, longest=6, most=40)
+        if self._settled != (state := (self.version, poly.depends)):
+            consequences.of_one_sided_inverses(self)
+            self.rewriter.complete(poly, longest=6, most=40)
+            self._settled = state
         return self.normal(poly)
 
     def normalised(self, fact: Fact) -> Fact:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derivations.kernel import HALF, NIL, Fact, Poly, Role, equations, spectra
 from derivations.prover import bounds, equalities, roots
 from derivations.prover.equation import Equation
-from derivations.prover.words import generics, letters_in, linear_part, role_of_atom, rotations
+from derivations.prover.words import generics, letters_in, linear_part, outer_cut, role_of_atom, rotations
 from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ def _on_eigenvector(search: Search, goal: Poly, family: list[Poly], uses_equatio
     vector = session.algebra.word(name)
     for fact in (unit, *(eigen_equations if uses_equations else ())):
         session.rewriter.add(Equation.of(fact))
+    if uses_equations and all(len(member.terms) == 1 for member in family):
+        session.eigenvectors.add(name)
     for member in family:
         for word in member.terms:
             if word and (sign := session.evident.word(word, goal.rows)):
@@ -83,15 +85,23 @@ def _on_eigenvector(search: Search, goal: Poly, family: list[Poly], uses_equatio
     equation = (
         eigen_equations[0] if family == [goal] else equalities.by_rewriting(session, goal * vector - vector * value)
     )
-    sign = equation and search.part(value)
+    sign = equation and (search if name in session.eigenvectors else search.deeper).prove(value)
     if not (equation and sign):
         return None
     return spectra.spectrum(context, name, goal, equation if isinstance(equation, Fact) else equation.fact, sign)
 
 
+def is_eigenvalue(session: Session, atom: str) -> bool:
+    """Whether the atom is v' S v for a matrix S of the family that v is an eigenvector of."""
+    letter = session.algebra.letters[atom[-1]]
+    is_own = letter.role is Role.EIGENVECTOR and atom[0] == session.algebra.transposed(atom[-1])
+    return is_own and atom[-1] in session.eigenvectors
+
+
 def by_functions(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """For a polynomial in symmetric matrices that commute."""
-    if family := _family(search.session, goal):
+    algebra = search.session.algebra
+    if not any(outer_cut(algebra, word) for word in goal.terms) and (family := _family(search.session, goal)):
         yield _on_eigenvector(search, goal, family, uses_equations=True)
 
 
@@ -99,7 +109,7 @@ def by_own_eigenvector(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """G >= 0 if v' G v >= 0 for each of its eigenvectors."""
     session, algebra = search.session, search.session.algebra
     is_nested = any(algebra.letters[x].role is Role.EIGENVECTOR for x in generics(algebra, goal.depends))
-    if search.depth >= 3 and not is_nested and len(goal.terms) <= 6 and _is_symmetric(session, goal):
+    if not is_nested and len(goal.terms) <= 6 and _is_symmetric(session, goal):
         has_roots = any(algebra.letters[word[0]].role is Role.ROOT for word in goal.terms if word)
         yield _on_eigenvector(search, goal, [goal], uses_equations=has_roots)
 

@@ -114,26 +114,31 @@ def _quadratic(session: Session, goal: Poly, border: str) -> tuple[Poly, Poly]:
     return session.normal((middle + middle.T).scaled(HALF)), session.normal(algebra.sum(linears, size, cols))
 
 
+def quotient(session: Session, matrix: Poly, target: Poly) -> Poly | None:
+    """A K with A K = B that shows without an inverse."""
+    guesses = [target] if target.is_zero else []
+    for head, own in matrix.terms.items():
+        rests = {word[len(head) :]: c / own for word, c in target.terms.items() if word.startswith(head)}
+        guesses.append(Poly(session.algebra, matrix.cols, target.cols, rests))
+    if factor := multiple(session.normal(matrix * target), target):
+        guesses.append(target.scaled(UNIT / factor))
+    for guess in guesses:
+        can_divide = all(session.evident.divides(c.denominator) for c in guess.terms.values())
+        if can_divide and equalities.by_rules(session, matrix * guess - target):
+            return guess
+    return None
+
+
 def _solutions(search: Search, middle: Poly, linear: Poly) -> Iterator[Poly]:
     """Matrices K with A K = B."""
-    session, algebra = search.session, search.session.algebra
-    if linear.is_zero:
-        yield linear
-        return
-    head = session.rewriter.leading(middle)
-    quotient = {word[len(head) :]: c / middle.terms[head] for word, c in linear.terms.items() if word.startswith(head)}
-    guesses = [Poly(algebra, middle.cols, linear.cols, quotient)]
-    if factor := multiple(session.normal(middle * linear), linear):
-        guesses.append(linear.scaled(UNIT / factor))
-    for guess in guesses:
-        if all(session.evident.divides(c.denominator) for c in guess.terms.values()):
-            if equalities.by_rules(session, middle * guess - linear):
-                yield guess
+    session, algebra, head = search.session, search.session.algebra, next(iter(middle.terms))
+    if plain := quotient(session, middle, linear):
+        yield plain
     if definite := search.part(middle, True):
         session.knowledge.learn(definite)
         if inverse := session.suggest(Role.INVERSE, middle):
             yield session.normal(inverse * linear)
-    elif len(middle.terms) == 1 and head and search.depth >= 4 and session.evident.divides(middle.terms[head]):
+    elif len(middle.terms) == 1 and head and search.is_thorough and session.evident.divides(middle.terms[head]):
         core, outer = list(borders(algebra, head))[-1]
         half = session.suggest(Role.PSEUDOINVERSE, algebra.word(head if core else outer))
         guess = half and session.normal((half if core else half * half.T) * linear).scaled(UNIT / middle.terms[head])
