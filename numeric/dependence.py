@@ -177,7 +177,10 @@ class LawBuilder:
             rest = (noise._replace(heavy=form == "heavy" and place == 0) for place, noise in enumerate(free))
             return (Part(fmpq(1), centre, (*normal, *rest)),)
         frame = Part(fmpq(1), centre, tuple(free))
-        atoms = (_skewed if form == "skewed" else _symmetric)([noise.variance for noise in free], rng)
+        # The fractions of a skewed law grow with each scalar.
+        atoms = (_skewed if form == "skewed" and len(free) <= 8 else _symmetric)(
+            [noise.variance for noise in free], rng
+        )
         return tuple(Part(probability, frame.at(amounts), normal) for probability, amounts in atoms if probability)
 
 

@@ -16,6 +16,7 @@ Number = Any  # An int, an fmpq or an arb.
 
 PRECISION = 256
 MOST_BITS = 40_000
+MOST_WORK = 3 * 10**6
 LONGEST_SIDE = 128
 
 
@@ -106,11 +107,22 @@ def diagonal_part(matrix: Matrix) -> Matrix:
     return from_entries(size, size, [matrix[i, i] if i == j else 0 for i in range(size) for j in range(size)])
 
 
+def check_work(matrix: Matrix) -> None:
+    """Comes before an elimination, which cannot be interrupted."""
+    if min(shape(matrix)) > 5 and is_exact(matrix):
+        whole, denominator = matrix.numer_denom()
+        bits = max(denominator.bit_length(), max(map(abs, whole.entries())).bit_length())
+        if min(shape(matrix)) ** 3 * bits > MOST_WORK:
+            raise Undecided("a large matrix of long fractions takes too much work")
+
+
 def determinant(matrix: Matrix) -> Matrix:
+    check_work(matrix)
     return scalar(matrix.det())
 
 
 def inverse(matrix: Matrix) -> Matrix:
+    check_work(matrix)
     try:
         return matrix.inv()
     except ZeroDivisionError:
@@ -141,6 +153,7 @@ def pseudo_inverse(matrix: Matrix) -> Matrix:
         return pseudo_inverse(matrix.transpose()).transpose()
     if not is_exact(matrix):
         return inverse(matrix.transpose() * matrix) * matrix.transpose()
+    check_work(matrix)
     reduced, count = matrix.rref()
     if count == 0:
         return fmpq_mat(cols, rows)
@@ -151,6 +164,7 @@ def pseudo_inverse(matrix: Matrix) -> Matrix:
 
 def rank(matrix: Matrix) -> Matrix:
     if is_exact(matrix):
+        check_work(matrix)
         return scalar(matrix.rank())
     pseudo_inverse(matrix)  # Among balls, only full rank can be certain.
     return scalar(min(shape(matrix)))

@@ -93,7 +93,7 @@ def _terms(evaluator: Evaluator, integrand: Expr, part: Part, order: int) -> Ite
     if order > 2 and any(noise.heavy for noise in part.noises):
         _check_tails(evaluator, integrand, part, order)
     for node, weight in cubature([noise.variance for noise in part.noises], order).items():
-        evaluator.context.meter.spend(1 + len(node))
+        evaluator.context.meter.spend(1 + len(node) + part.probability.height_bits() // 32)
         yield evaluator.binding(part.at(node)).value(integrand) * (weight * part.probability)
 
 

@@ -230,6 +230,17 @@ def _related(draw: Draw, rows: int, cols: int) -> Matrix:
     return draw.rng.choice(fitting) * draw.rng.choice((1, 1, 1, -1, -1, 2))
 
 
+def _in_null_space(draw: Draw, rows: int, cols: int) -> Matrix:
+    """Its columns are orthogonal to the rows or the columns of an earlier value. A square one is semidefinite."""
+    earlier = [value for seen in draw.seen if exact.is_exact(seen) for value in (seen, seen.transpose())]
+    fitting = [value for value in earlier if value.nrows() == rows and value.rank() < rows]
+    matrix = general(draw, rows, cols)
+    if fitting:
+        span = draw.rng.choice(fitting)
+        matrix = fmpq_mat((matrix - span * (exact.pseudo_inverse(span) * matrix)).numer_denom()[0])
+    return matrix * matrix.transpose() if rows == cols else matrix
+
+
 class Family(NamedTuple):
     build: Callable[[Draw, int, int], Matrix]
     shapes: str  # Of s(calar), v(ector), r(ectangular) and q, for square.
@@ -278,6 +289,7 @@ FAMILIES: dict[str, Family] = {
     "complex structure": Family(lambda d, n, _: d.similar(_quarter_turns(n)), "q"),
     "stochastic": Family(_stochastic, "vq"),
     "signs": Family(lambda d, m, n: fmpq_mat(m, n, _signs(d, m * n)), "v"),
+    "in a null space": Family(_in_null_space, "vrq", trivial=True, aligned=True),
     "identity": Family(lambda d, m, n: exact.diagonal([1] * min(m, n), m, n), "svrq", trivial=True, aligned=True),
     "ones": Family(lambda d, m, n: exact.filled(m, n, 1), "vrq", trivial=True),
     "related": Family(_related, "svrq", trivial=True, aligned=True),

@@ -17,26 +17,37 @@ from numeric.floats import FLOAT, Array, from_exact
 from numeric.laws import Mixture, Part, draw_points
 
 BATCH = 2000
+MOST_PARTS = 40
 _FACTORISING = ("inverse", "pseudo_inverse", "determinant", "rank", "largest_eigenvalue")
 
 
 def estimate(
     evaluator: Evaluator, integrand: Expr, parts: Mixture, samples: int, width: float, seed: tuple[int, ...]
 ) -> tuple[Matrix, bool]:
-    """The estimate, and whether floats are faithful here: they agree with exact arithmetic at a test point."""
+    """The estimate, and whether floats are faithful here: they agree with exact arithmetic at a test point.
+
+    Each part of the mixture is sampled by itself, as a rare one may carry most of the mean.
+    """
+    if len(parts) > MOST_PARTS:
+        raise Undecided("an expectation has too many terms for Monte Carlo")
+    count = max(samples // len(parts), samples // 10)
+    centre = variance = rare = 0.0
     try:
         with np.errstate(all="ignore"):
             floats = _in_floats(evaluator, integrand, frozenset(parts[0].centre))
             rng = np.random.default_rng([number % 2**63 for number in seed])
-            centre, spread, peak = _summary(floats, integrand, parts, samples, rng)
-            faithful = _is_faithful(evaluator, floats, integrand, parts[0])
+            for part in parts:
+                mean, spread, peak = _summary(floats, integrand, part, count, rng)
+                centre += float(part.probability) * mean
+                variance += float(part.probability) ** 2 * spread / count
+                rare += float(part.probability) * (peak + 1e-4) / count  # What events too rare to be sampled may add.
+            faithful = all(_is_faithful(evaluator, floats, integrand, part) for part in (parts[0], *parts[1:][-1:]))
     except (Undefined, OverflowError, np.linalg.LinAlgError):
         raise Undecided("Monte Carlo met a sample at which a term is undefined, or too large") from None
-    # Events that are too rare to be sampled may still move the mean.
-    radius = width * spread / np.sqrt(samples) + (peak + 1e-4) / samples
+    radius = width * np.sqrt(variance) + rare
     if not np.isfinite(radius).all():
         raise Undecided("Monte Carlo overflows")
-    return arb_mat(*centre.shape, list(map(arb, centre.ravel().tolist(), radius.ravel().tolist()))), faithful
+    return arb_mat(*radius.shape, list(map(arb, np.ravel(centre).tolist(), radius.ravel().tolist()))), faithful
 
 
 def _in_floats(evaluator: Evaluator, integrand: Expr, random: frozenset[Expr]) -> Evaluator:
@@ -55,24 +66,21 @@ def _in_floats(evaluator: Evaluator, integrand: Expr, random: frozenset[Expr]) -
 
 
 def _summary(
-    floats: Evaluator, integrand: Expr, parts: Mixture, samples: int, rng: np.random.Generator
+    floats: Evaluator, integrand: Expr, part: Part, count: int, rng: np.random.Generator
 ) -> tuple[Array, Array, Array]:
-    """The mean, the standard deviation and the largest size of each entry."""
-    counts = rng.multinomial(samples, [float(part.probability) for part in parts])
-    factorisations = sum(part.op in _FACTORISING and part not in floats.known for part in walk(integrand))
+    """The mean, the variance and the largest size of each entry."""
+    factorisations = sum(expr.op in _FACTORISING and expr not in floats.known for expr in walk(integrand))
     first = total = squares = peak = 0.0
-    for part, count in zip(parts, counts, strict=True):
-        for start in range(0, count, BATCH):
-            size = min(BATCH, count - start)
-            floats.context.meter.spend(size * (len(part.noises) + 40 * factorisations) // 200)
-            values = floats.binding(_sampled(part, size, rng)).value(integrand)
-            values = np.broadcast_to(values, (size, *values.shape[-2:]))
-            first = values[0] if np.ndim(first) == 0 else first
-            total = total + (values - first).sum(axis=0)
-            squares = squares + np.square(values - first).sum(axis=0)
-            peak = np.maximum(peak, np.abs(values).max(axis=0))
-    shift = total / samples
-    return first + shift, np.sqrt(np.maximum(squares / samples - shift**2, 0)), peak
+    for start in range(0, count, BATCH):
+        size = min(BATCH, count - start)
+        floats.context.meter.spend(50 + size * (len(part.noises) + 40 * factorisations) // 200)
+        values = floats.binding(_sampled(part, size, rng)).value(integrand)
+        values = np.broadcast_to(values, (size, *values.shape[-2:]))
+        first = first if start else values[0]
+        total += (values - first).sum(axis=0)
+        squares += np.square(values - first).sum(axis=0)
+        peak = np.maximum(peak, np.abs(values).max(axis=0))
+    return first + total / count, np.maximum(squares / count - (total / count) ** 2, 0), peak
 
 
 def _sampled(part: Part, count: int, rng: np.random.Generator) -> Mapping[Expr, Array]:

@@ -32,6 +32,8 @@ SCHEDULE: tuple[tuple[Mood, tuple[int, ...]], ...] = (
     (ALIGNED, (1, 2, 5)),
     (SIMPLE, (2, 3)),
     (SIMPLE, (1, 2)),
+    (ALIGNED, (2,)),
+    (SMALL, (2, 3)),
     (SPECIAL, (2, 3, 5)),
 )
 # Where attempts keep failing, the givens mostly want subspaces that fit together, and room for them.
@@ -57,6 +59,8 @@ class Sampler:
     def _attempt(self, place: int) -> tuple[Instance | None, int]:
         rng, meter = self._rng, Meter(MOST_STEPS)
         mood, sizes = SCHEDULE[place % len(SCHEDULE)]
+        if place >= len(SCHEDULE) * 2 and rng.random() < 0.6:  # Typical values have had their turn.
+            mood = mood._replace(special=0.85)
         if place > 2 and self._attempts[-1][0] is None and rng.random() < 0.5:
             mood, sizes = RESCUE
         wanted = len(self.constructor.givens.dims)

@@ -13,23 +13,20 @@ from time import process_time
 from flint import ctx, fmpq
 
 from numeric import exact
-from numeric.errors import NoValue
-from numeric.evaluator import Context, Evaluator
+from numeric.aiming import Aim
 from numeric.exact import Matrix
-from numeric.expressions import Dims, Expr, Meter, constant, determinant, walk
+from numeric.expressions import Dims, Meter, walk
 from numeric.families import GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN, Draw, Mood, general
 from numeric.instances import Hints, Instance
 from numeric.problem import Givens, Relation
 from numeric.sampling import sampler_for
 from numeric.shrinking import shrunk
-from numeric.sizes import SizeChooser
-from numeric.solving import zeros_on_line
 from numeric.trials import Trial, try_claim
 
 # At effort 1. A step is about one operation on a small matrix.
 ENOUGH_INSTANCES = 34
 MOST_INSTANCES = 200
-CLIMBS = 60
+CLIMBS = 120
 STEPS = 8_000  # For each phase.
 MOST_STEPS = 250_000  # For one trial.
 BACKSTOP_SECONDS = 20
@@ -88,8 +85,7 @@ class _Hunt:
             self._rescale()
             self._grow(self.first)
             self._climb()
-        self._aim_sizes(self.first)
-        self._aim_values()
+        self._aim(self.first)
 
     def _allowance(self, share: float) -> float:
         return self.spent + share * STEPS * self.effort
@@ -127,7 +123,10 @@ class _Hunt:
 
     def _sample(self) -> None:
         """Goes on for longer while few instances have told anything, and where only rare ones may tell."""
-        enough, usual = max(3, ENOUGH_INSTANCES * self.effort), STEPS * max(self.effort, 0.125)
+        enough, usual = (
+            max(3, ENOUGH_INSTANCES * self.effort),
+            STEPS * max(self.effort, 0.125) * (2 if self.claim.is_order else 1),
+        )
         wanted = MOST_INSTANCES * self.effort * min(1, self.effort) if self._has_rare_cases() else enough
         for place, (instance, cost) in enumerate(self.sampler.attempts(), start=1):
             self.spent += cost
@@ -201,7 +200,7 @@ class _Hunt:
                 closest.setdefault(tuple(trial.instance.dims.values()), trial)
         starts = list(closest.values())[:3]
         for best in starts:
-            allowance = self._allowance(1 / len(starts))
+            allowance = self._allowance(1.5 / len(starts))
             for _ in range(round(CLIMBS * self.effort / len(starts))):
                 moved = self._variant(best.instance, self._changed(best.instance), self.rng.choice((SPECIAL, UNEVEN)))
                 best = moved if moved and moved.margin < best.margin else best
@@ -224,54 +223,22 @@ class _Hunt:
         turn = exact.identity(size) + general(draw, size, size) / self.rng.choice((8, 16, 64))
         return turn * value * turn.transpose() if value == value.transpose() else turn * value
 
-    def _targets(self) -> list[Expr]:
-        """Scalars, mostly, at whose zeros a term is undefined or a strict relation fails."""
-        inverses = (part for part in walk(self.claim.difference) if part.op == "inverse" and part.label is not None)
-        targets = [] if self.report.undefined else [determinant(part.args[0]) for part in inverses]
-        if self.claim.sign in (">", "!="):
-            targets.append(determinant(self.claim.difference) if self.claim.is_order else self.claim.difference)
-        return targets
-
-    def _aim_sizes(self, like: Instance) -> None:
-        """Solves for the dimensions, where a target or the claim is about them alone."""
-        goals = [Relation(target, "=", constant(0)) for target in self._targets()]
-        goals += [Relation(self.claim.right, ">", self.claim.left)] * self.claim.is_order
-        for goal in goals:
-            if all(part.op in _OF_SIZES for part in walk(goal.difference)) and _has_sum(goal.left, goal.right):
-                chooser = SizeChooser(self.givens.dims, [*self.constructor.sizes.relations, goal])
-                if dims := chooser.nearest([2] * len(self.givens.dims)):
-                    self._variant(like, {}, _PLAIN, dims)
-
-    def _aim_values(self) -> None:
-        """Scales one symbol so that a target vanishes."""
-        small = [trial.instance for trial in self.held if all(map(_is_small, trial.instance.values.values()))]
-        allowance = self._allowance(0.25)
-        for instance in sorted(small[:8], key=lambda instance: sum(instance.dims.values()))[:4]:
-            for target in self._targets():
-                for variable in (variable for variable in instance.values if variable in target.free):
-                    if self.spent > allowance:
-                        return
-                    for value in self._zeros(instance, target, variable):
+    def _aim(self, like: Instance) -> None:
+        aim = Aim(self.givens, self.claim, wants_gap=self.report.undefined is None)
+        for dims in aim.sizes(self.constructor.sizes):
+            self._variant(like, {}, _PLAIN, dims)
+        by_size: dict[tuple[int, ...], list[Instance]] = {}
+        for instance in (trial.instance for trial in self.held[:40]):
+            if all(map(_is_small, instance.values.values())):
+                by_size.setdefault(tuple(instance.dims.values()), []).append(instance)
+        allowance = self._allowance(0.4)
+        for turn in range(3):
+            for instance in (group[turn] for _, group in sorted(by_size.items()) if turn < len(group)):
+                meter = Meter(allowance - self.spent)
+                for variable, value in aim.values(instance, meter):
+                    if self.spent + meter.spent < allowance:
                         self._variant(instance, {**instance.values, variable: value}, SIMPLE)
-
-    def _zeros(self, instance: Instance, target: Expr, variable: Expr) -> list[Matrix]:
-        value, meter = instance.values[variable], Meter(MOST_STEPS)
-        evaluator = Evaluator(Context(instance.dims, meter), instance.values)
-        try:
-            return zeros_on_line(evaluator, target, variable, value * 0, value or exact.filled(*exact.shape(value), 1))[
-                :2
-            ]
-        except NoValue:
-            return []
-        finally:
-            self.spent += meter.spent
-
-
-_OF_SIZES = ("size", "constant", "add", "negate", "multiply", "inverse", "power", "determinant")
-
-
-def _has_sum(left: Expr, right: Expr) -> bool:
-    return right is not constant(0) or any(part.op == "add" for part in walk(left))
+                self.spent += meter.spent
 
 
 def _is_small(value: Matrix) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from flint import arb, arb_mat, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from numeric import exact
 from numeric.errors import Undecided
@@ -119,6 +119,17 @@ def zeros_on_line(evaluator: Evaluator, expr: Expr, variable: Expr, start: Matri
     """Rational points on the line at which `expr` is likely to be zero."""
     polynomial = along(evaluator, expr, variable, lambda t: start + step * t)
     return [start + step * zero for zero, _ in polynomial.roots()] if polynomial.degree() > 0 else []
+
+
+def turning_points(evaluator: Evaluator, expr: Expr, variable: Expr, start: Matrix, step: Matrix) -> list[Matrix]:
+    """Rational points on the line at or near which a scalar `expr` is likely to have a minimum or a maximum."""
+    slope = along(evaluator, expr, variable, lambda t: start + step * t).derivative()
+    if slope.degree() < 1:
+        return []
+    positions = [zero for zero, _ in slope.roots()]
+    near = (zero.real.mid().fmpq() for zero, _ in slope.complex_roots() if zero.imag.is_zero())
+    positions = positions or [fmpq((position * 1024).round(), 1024) for position in near]
+    return [start + step * position for position in positions]
 
 
 def irrational_multiples(evaluator: Evaluator, expr: Expr, variable: Expr, value: Matrix) -> Iterator[Matrix]:

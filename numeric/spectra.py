@@ -18,6 +18,7 @@ def may_be_symmetric(matrix: Matrix) -> bool:
 def _has_positive_spectrum(matrix: Matrix, strictly: bool) -> bool:
     if matrix.nrows() == 1:
         return matrix[0, 0] > 0 if strictly else matrix[0, 0] >= 0
+    exact.check_work(matrix)
     coefficients = (-matrix).charpoly().coeffs()
     return min(coefficients) >= 0 and not (strictly and coefficients[0] == 0)
 
@@ -40,6 +41,7 @@ def is_positive(matrix: Matrix, strictly: bool) -> bool | None:
 
 def eigenvalues(matrix: Matrix) -> list[Number]:
     """The distinct eigenvalues of a symmetric matrix of fractions."""
+    exact.check_work(matrix)
     found: list[Number] = []
     for factor, _ in matrix.charpoly().factor()[1]:
         if factor.degree() == 1:

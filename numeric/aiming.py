@@ -1,0 +1,56 @@
+"""Computes where a claim is most likely to fail: where a denominator vanishes, or where its sides come closest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from numeric import exact
+from numeric.errors import NoValue
+from numeric.evaluator import Context, Evaluator
+from numeric.exact import Matrix
+from numeric.expressions import Dims, Expr, Meter, constant, degree, determinant, walk
+from numeric.instances import Instance
+from numeric.moments import by_moments
+from numeric.problem import Givens, Relation
+from numeric.sizes import SizeChooser
+from numeric.solving import HIGHEST_DEGREE, turning_points, zeros_on_line
+
+_ARITHMETIC = frozenset(["size", "constant", "add", "negate", "multiply", "inverse", "power", "determinant"])
+
+
+class Aim:
+    def __init__(self, givens: Givens, claim: Relation, wants_gap: bool) -> None:
+        self.claim = claim.map(lambda side: by_moments(side, givens, lambda one, other: None))
+        difference = self.claim.difference
+        inverses = [part for part in walk(claim.difference) if part.op == "inverse" and part.label is not None]
+        # At a zero of one of these, a term is undefined or a strict relation fails.
+        self.targets = [determinant(part.args[0]) for part in inverses if wants_gap]
+        self.targets += {">": [determinant(difference)], "!=": [difference]}.get(claim.sign, [])
+
+    def sizes(self, chooser: SizeChooser) -> Iterator[Dims]:
+        """Dimensions at which a target vanishes or the claim fails, where that is about them alone."""
+        goals = [Relation(target, "=", constant(0)) for target in self.targets]
+        goals += [Relation(self.claim.right, ">", self.claim.left)] * self.claim.is_order
+        for goal in goals:
+            ops = {part.op for side in (goal.left, goal.right) for part in walk(side)}
+            if "size" in ops and ops <= _ARITHMETIC and (goal.is_order or "add" in ops):
+                nearest = SizeChooser(chooser.names, [*chooser.relations, goal]).nearest([2] * len(chooser.names))
+                yield from filter(None, [nearest])
+
+    def values(self, instance: Instance, meter: Meter) -> Iterator[tuple[Expr, Matrix]]:
+        """Other values for one symbol: a multiple of its own, or its own with the first entry changed."""
+        evaluator = Evaluator(Context(instance.dims, meter), instance.values)
+        for variable, value in instance.values.items():
+            rows, cols = exact.shape(value)
+            lines = [(value, exact.basis(rows, cols, 0))] + [(value * 0, value)] * (rows * cols > 1 and bool(value))
+            for line in lines:
+                with suppress(NoValue):
+                    yield from ((variable, point) for point in self._on_line(evaluator, variable, *line))
+
+    def _on_line(self, evaluator: Evaluator, variable: Expr, start: Matrix, step: Matrix) -> Iterator[Matrix]:
+        for target in self.targets:
+            if variable in target.free:
+                yield from zeros_on_line(evaluator, target, variable, start, step)[:2]
+        if self.claim.is_order and 2 <= degree(self.claim.difference, frozenset([variable])) <= HIGHEST_DEGREE:
+            yield from turning_points(evaluator, determinant(self.claim.difference), variable, start, step)[:3]
