@@ -59,10 +59,11 @@ class Letter:
 
 
 class Algebra:
-    """The letters and atoms of one proof. `budget` counts down the products that are left to it."""
+    """The letters and atoms of one proof. `budget` counts down the work that is left to it."""
 
     def __init__(self, budget: int, on_new_atom: Callable[[str], None]) -> None:
         self.budget = budget
+        self._counted = Ratio.work
         self._on_new_atom = on_new_atom
         self._letters: dict[str, Letter] = {}
         self.letters: Mapping[str, Letter] = MappingProxyType(self._letters)
@@ -75,7 +76,8 @@ class Algebra:
         self._word_depends: dict[str, frozenset[str]] = {}
 
     def spend(self, work: int) -> None:
-        self.budget -= work
+        self.budget -= work + Ratio.work - self._counted
+        self._counted = Ratio.work
         if self.budget < 0:
             raise Exhausted
 

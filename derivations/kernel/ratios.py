@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -25,11 +25,14 @@ def _ring(size: int) -> Any:
 class Ratio:
     """`top / bottom`. A number has `ring` 0 and is a bare fraction. `bottom` is monic, or None for 1."""
 
+    work: ClassVar[int] = 0  # A running count, by which a search keeps to its budget on any machine.
     __slots__ = ("_atoms", "_bottom", "_key", "_ring", "_top")
 
     def __init__(self, top: Any, bottom: Any = None, ring: int = 0) -> None:
         if ring and bottom is None and top.is_constant():
             top, ring = top.leading_coefficient() if top else fmpq(0), 0
+        if ring:
+            Ratio.work += (8 + len(top)) * (8 + ring) // 200
         self._top, self._bottom, self._ring = top, bottom, ring
         self._atoms: tuple[int, ...] | None = None if ring else ()
         self._key: str | None = None
@@ -170,6 +173,7 @@ class Ratio:
         """A number, and the irreducible factors with their powers, which are negative in the denominator."""
         if not self._ring:
             return self, []
+        Ratio.work += (10 + 3 * self.size) * self._ring // 16
         number, factors = self._top.factor()
         if self._bottom is not None:
             divisor, below = self._bottom.factor()
@@ -186,6 +190,7 @@ def _product(left: Any, right: Any) -> Any:
 def _lowest(top: Any, bottom: Any, ring: int) -> Ratio:
     if not top:
         return NIL
+    Ratio.work += (len(top) + len(bottom)) * ring // 16
     common = top.gcd(bottom)
     return _monic(top, bottom, ring) if common.is_one() else _monic(top / common, bottom / common, ring)
 

@@ -25,7 +25,7 @@ def real_arithmetic(context: Context, premises: tuple[Fact, ...], kind: Kind, go
     script += [f"(assert (is_int x{atom}))" for atom in atoms if whole]
     script += [f"(assert {_formula(context, fact.kind, fact.poly.ratio, script)})" for fact in premises]
     script.append(f"(assert (not {_formula(context, kind, goal.ratio, script)}))")
-    script.append("(check-sat)" if whole else "(check-sat-using (then simplify nlsat))")
+    script.append("(check-sat)" if whole else "(check-sat-using qfnra-nlsat)")
     demand(_answer(script) == "unsat", "the solver did not confirm the goal")
     context._ground("solver", len(context._facts))
     return context._fact(kind, goal)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Refusal, Role, equations, order, solver
 from derivations.prover import bounds
 from derivations.prover.equation import summed
+from derivations.prover.evident import is_strict
 from derivations.prover.words import borders, generics, role_of_atom, rotations
 from derivations.terms import ONE, Size
 
@@ -56,11 +57,11 @@ def premises_for(session: Session, goal: Poly, richly: bool = False) -> list[Fac
     bounds.note_signs(session, goal)
     known, allowed = session.knowledge.about(goal), generics(algebra, goal.depends)
     powers = [rule.equation for rule in (*scalars.rules.values(), *scalars.folded_roots.values()) if rule.power > 1]
-    relations = [e for e in (*powers, *scalars.unsolved) if generics(algebra, e.poly.depends) <= allowed]
+    relations = [e for e in (*powers, *scalars.unsolved) if e.poly.depends <= goal.depends]
     waiting: list[tuple[set[int], object]] = [
         (set(session.normal(e.poly).atoms) | set(e.poly.atoms), e) for e in relations
     ]
-    waiting += [(set(fact.poly.atoms), fact) for fact in known if fact.poly.is_scalar]
+    waiting += [(set(fact.poly.atoms), fact) for fact in known if fact.poly.is_scalar and not _is_idle(session, fact)]
     atoms, premises = set(goal.atoms), []
     while linked := [entry for entry in waiting if entry[0] & atoms and _is_wanted(session, entry[0], atoms)]:
         for entry in linked:
@@ -71,14 +72,25 @@ def premises_for(session: Session, goal: Poly, richly: bool = False) -> list[Fac
     extra = [*_signs_of_solved(session, atoms, allowed), *_instances(session, atoms, matrices)]
     if richly:
         extra += _cauchy_schwarz(session, atoms, matrices)
-    premises += [fact for fact in map(session.normalised, extra) if set(fact.poly.atoms) <= atoms]
+    premises += [fact for fact in map(session.normalised, extra) if set(fact.poly.atoms) <= atoms and not _is_idle(session, fact)]
     return premises + [fact for atom in sorted(atoms) for fact in _signs(session, atom)]
 
 
+def _is_idle(session: Session, fact: Fact) -> bool:
+    """Whether the signs of its atoms say as much."""
+    value = fact.poly.ratio
+    signs = [session.evident.scalar(Ratio.atom(atom)) for atom in value.atoms]
+    is_positive = all(number > 0 for _, number in value.monomials()) and all(n > 0 for _, n in value.denominator.monomials())
+    return fact.is_order and is_positive and all(map(is_strict if is_strict(fact) else bool, signs))
+
+
 def _is_wanted(session: Session, new: set[int], atoms: set[int]) -> bool:
-    """A folded root that the goal lacks, and of which only the sign is known, would just slow the solver down."""
+    """What is linked by dimensions alone, or by a folded root that nothing bounds, would just slow the solver down."""
+    sizes = {atom for atom in new if role_of_atom(session.algebra, atom) is Role.DIMENSION}
+    if sizes != new and new & atoms <= sizes and not all(order.is_whole(session.context, atom) for atom in new):
+        return False
     roots = (new - atoms) & session.scalars.folded_roots.keys()
-    bounded = (value for value in session.evident.signs if value != Ratio.atom(value.atoms[0]))
+    bounded = (value for value in session.evident.signs if value.size > 1)
     return not roots or any(roots & set(value.atoms) for value in bounded)
 
 

@@ -79,9 +79,7 @@ def _scaled_to(session: Session, fact: Fact, own: Ratio, wanted: Ratio) -> Fact 
 
 def _matrix_parts(session: Session, goal: Poly, known: list[Fact]) -> Iterator[Fact | None]:
     algebra, evident = session.algebra, session.evident
-    for word, coefficient in goal.terms.items():
-        if evident.scaling(evident.word(word, goal.rows), coefficient):
-            continue
+    for word, coefficient in sorted(goal.terms.items(), key=lambda term: evident.scalar(term[1]) is not None):
         for middle, outer in borders(algebra, word):
             border = algebra.word(outer, goal.rows)
             for fact in [*known, *_below_traces(session, middle, goal)]:
@@ -105,6 +103,8 @@ def _scalar_parts(search: Search, goal: Poly, known: list[Fact]) -> Iterator[Fac
         for word, own in fact.poly.terms.items():
             cofactors = _cofactors(session, goal, word) if word else []
             whole = algebra.sum(cofactors, size, size)
+            if len(fact.poly.terms) == 1 and any(word in rest for rest in whole.terms):
+                continue
             options = (
                 [whole, *cofactors] if len(cofactors) > 1 and len(fact.poly.terms) > 1 else [whole] * bool(cofactors)
             )

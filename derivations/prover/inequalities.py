@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Kind, Poly, Role, order
+from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Role, order
 from derivations.prover import arithmetic, bounds, consequences, invertibility, logarithms, radicals, spectral, squares
 from derivations.prover import structure as term_structure
 from derivations.prover.evident import is_strict
@@ -39,6 +39,9 @@ class Search:
     def deeper(self) -> Search:
         return Search(self.session, self.strict, self.depth - 1)
 
+    def of(self, strict: bool) -> Search:
+        return Search(self.session, strict, self.depth)
+
     def part(self, poly: Poly, strict: bool | None = None) -> Fact | None:
         return Search(self.session, self.strict if strict is None else strict, self.depth - 1).prove(poly)
 
@@ -65,11 +68,16 @@ class Search:
         normal, steps = session.steps_to_normal(poly)
         fact = self.fits(_plainly(session, normal))
         if fact is None and not normal.is_zero and self.depth > 0:
-            fact = session.remembered((normal, self.strict, self.depth), lambda: self._by_methods(normal))
+            outside = _evident_factor(session, normal, strictly=True)
+            inner = normal.scaled(UNIT / outside)
+            fact = session.remembered((inner, self.strict, self.depth), lambda: self._by_methods(inner))
+            fact = session.evident.scaling(fact, outside)
         return session.unnormalised(fact, poly, steps)
 
     def _by_methods(self, goal: Poly) -> Fact | None:
         session = self.session
+        if fact := self.fits(_plainly(session, goal)):
+            return fact
         if session.nodes_left <= 0 or session.evident.poly(-goal) or len(goal.terms) > 40:
             return None
         session.nodes_left -= 1
@@ -93,16 +101,21 @@ def _plainly(session: Session, poly: Poly) -> Fact | None:
     return found
 
 
-def _by_common_factor(search: Search, goal: Poly) -> Iterator[Fact | None]:
-    """Sets aside the factors of a scalar whose signs are evident."""
-    session, outside = search.session, UNIT
-    for factor, power in session.factored(goal.ratio)[1]:
+def _evident_factor(session: Session, goal: Poly, strictly: bool) -> Ratio:
+    """The product of those factors of a scalar whose signs are evident. A strict one may be divided by."""
+    outside = UNIT
+    for factor, power in session.factored(goal.ratio)[1] if goal.is_scalar else ():
         signs = (session.evident.scalar(signed**power) for signed in (factor, -factor))
-        if sign := next((s for s in signs if s and (is_strict(s) or not search.strict)), None):
+        if sign := next((s for s in signs if s and (not strictly or (is_strict(s) and session.evident.divides(factor)))), None):
             outside *= sign.poly.ratio
-    rest = goal.ratio / outside
-    if outside != UNIT and rest.atoms and any(role_of_atom(session.algebra, atom) in (None, Role.ROOT) for atom in outside.atoms):
-        yield session.evident.scaling(search.part(session.algebra.scalar(rest)), outside)
+    return outside
+
+
+def _by_common_factor(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    session = search.session
+    outside = UNIT if search.strict else _evident_factor(session, goal, strictly=False)
+    if outside != UNIT:
+        yield session.evident.scaling(search.prove(session.algebra.scalar(goal.ratio / outside)), outside)
 
 
 def _by_solver(search: Search, goal: Poly) -> Iterator[Fact | None]:
@@ -127,7 +140,7 @@ def _methods(search: Search, goal: Poly) -> list[Method]:
             methods += [_by_common_factor, bounds.by_top_eigenvalue, radicals.by_squaring, *[_by_inner_products] * costly]
         return methods
     methods = [_by_common_factor, *[_by_solver] * (len(traces) == 1), bounds.by_top_eigenvalue, radicals.by_squaring]
-    methods += [squares.by_completing, spectral.by_lifting, bounds.by_subtracting, radicals.by_spreading]
+    methods += [radicals.by_spreading, squares.by_completing, spectral.by_lifting, bounds.by_subtracting]
     return methods + [_by_inner_products] * (costly or search.depth == search.session.top_depth)
 
 

@@ -53,5 +53,5 @@ def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:
                 share = term / (Ratio.atom(atom) ** 2 * Ratio.number(len(own)))
                 steps.append(Step(share, "", folded[atom].equation))
                 change += share * folded[atom].equation.poly.ratio
-    if steps:
-        yield session.unnormalised(search.part(algebra.scalar(goal.ratio - change)), goal, steps)
+    if steps and not set(change.atoms) <= set(goal.atoms):
+        yield session.unnormalised(search.prove(algebra.scalar(goal.ratio - change)), goal, steps)

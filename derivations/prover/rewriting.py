@@ -81,7 +81,7 @@ class Rewriter:
                 continue
             rule, (left, _, right) = self.rules[head], word.partition(head)
             steps.append(Step(coefficient, left, rule.equation, right))
-            self.algebra.spend(2 + len(rule.tail) * coefficient.size)
+            self.algebra.spend(2 + len(rule.tail))
             for middle, factor in rule.tail:
                 extracted, shorter = self.algebra.split(left + middle + right)
                 addition = extracted * factor * coefficient

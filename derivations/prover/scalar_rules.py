@@ -51,7 +51,7 @@ class ScalarRules:
         return value
 
     def _substituted(self, value: Ratio, atom: int, rule: Substitution) -> Ratio:
-        self.algebra.spend(4 + value.size * rule.value.size // 2)
+        self.algebra.spend(4)
         top, bottom = value.numerator, value.denominator
         new_top, new_bottom = _lowered(top, atom, rule), _lowered(bottom, atom, rule)
         if new_bottom is bottom:

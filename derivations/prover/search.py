@@ -17,7 +17,6 @@ from derivations.prover.session import Session
 
 _LONGEST_RESIDUAL = 600
 _CONSISTENCY_BUDGET = 30_000
-_PARTIAL = (t.Quotient, t.Logarithm, t.WeightedNorm)
 _CALCULUS = (t.DerivativeOf, t.HessianOf)
 
 
@@ -125,9 +124,9 @@ def _evaluate_sides(session: Session) -> bool:
 
 
 def _is_partial(term: t.Term) -> bool:
-    return isinstance(term, _PARTIAL) or (
-        isinstance(term, t.Power) and not (isinstance(term.exponent, Fraction) and term.exponent >= 1)
-    )
+    if isinstance(term, t.Power):
+        return isinstance(term.exponent, t.Size) or term.exponent < 1 or isinstance(term.base, t.WeightedNorm)
+    return isinstance(term, t.Quotient | t.Logarithm)
 
 
 def _own_terms(term: t.Term) -> list[t.Term]:

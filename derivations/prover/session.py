@@ -143,7 +143,6 @@ class Session:
 
     def factored(self, value: Ratio) -> tuple[Ratio, list[tuple[Ratio, int]]]:
         if value not in self._factored:
-            self.algebra.spend(20 + len(value.key) // 4)
             self._factored[value] = value.factored()
         return self._factored[value]
 

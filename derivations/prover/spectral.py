@@ -131,12 +131,14 @@ def by_lifting(search: Search, goal: Poly) -> Iterator[Fact | None]:
         matrix, count = (matrix + matrix.T).scaled(HALF), algebra.size(size)
         linear = linear_part(rest, lambda atom, count=count: atom in count.atoms) if len(count.atoms) == 1 else None  # type: ignore[misc]
         shares = [sum(linear[0].values(), NIL)] if linear else []
-        for share in dict.fromkeys([*shares, *([rest / count] if session.evident.divides(count) else [])]):
+        if all(role_of_atom(algebra, atom) for atom in rest.atoms) and session.evident.divides(count):
+            shares.append(rest / count)
+        for share in dict.fromkeys(shares):
             whole = matrix + algebra.identity(size).scaled(share)
             if search.part(algebra.scalar(rest - share * count), False):
 
                 def traced(strict: bool, whole: Poly = whole) -> Fact | None:
-                    fact = search.part(whole, strict)
+                    fact = search.of(strict).prove(whole)
                     return fact and equations.trace(session.context, fact)
 
                 yield search.with_rest(goal, (search.strict and traced(True)) or traced(False))

@@ -24,7 +24,8 @@ def by_scalar(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """Term by term, with a search for the sign of each coefficient."""
     evident, facts = search.session.evident, []
     words = {word: evident.word(word, goal.rows) for word in goal.terms}
-    for word, matrix in words.items() if all(words.values()) else ():
+    is_hopeless = any(evident.scalar(-coefficient) for coefficient in goal.terms.values())
+    for word, matrix in words.items() if all(words.values()) and not is_hopeless else ():
         coefficient = search.session.algebra.scalar(goal.terms[word])
         sign = search.part(coefficient, search.strict and len(words) == 1)
         if not (sign and matrix):
