@@ -14,9 +14,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
+from derivations.verify import hear
+
 if TYPE_CHECKING:
     from derivations.reader.documents import Step
     from derivations.terms import Derivation
+
+_SECONDS_TO_READ = 600.0
 
 
 class UsageError(Exception):
@@ -69,12 +73,17 @@ def _natural(name: str) -> str:
 
 
 def _document(path: Path, macros: Sequence[Path]) -> Source:
-    from derivations.reader.documents import DocumentError, read_document
+    from derivations.reader.documents import DocumentError, Step, read_document
 
-    try:
-        return Source("document", str(path), read_document(path, macros=macros))
-    except DocumentError as error:
-        return Source("document", str(path), refusal=str(error))
+    def read() -> Source:
+        try:
+            return Source("document", str(path), read_document(path, macros=macros))
+        except DocumentError as error:
+            return Source("document", str(path), refusal=str(error))
+
+    hearing = hear("reader", read, _SECONDS_TO_READ)
+    cause = f"No step of this file was checked, which is a bug in the tool. {hearing.crash or hearing.excuse}"
+    return hearing.answer or Source("document", str(path), [Step(str(path), 1, 1, "", "unread", cause=cause)])
 
 
 def _without_included(sources: list[Source]) -> list[Source]:

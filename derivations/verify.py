@@ -98,7 +98,9 @@ def verify_derivation(derivation: Derivation, options: Options = DEFAULTS) -> Re
 def combine(statement: Statement, proof: Hearing[Attempt], check: Hearing[Finding]) -> Result:
     attempt, finding = proof.answer, check.answer
     dispute = _dispute(attempt, finding) if attempt and finding else ""
-    verdict, reason = ("unknown", "The two judges disagree.") if dispute else _verdict(attempt, finding)
+    verdict, reason = _verdict(attempt, finding)
+    if dispute:
+        verdict, reason = "unknown", "The two judges disagree."
     result = Result(
         verdict,
         str(statement.claim),

@@ -6,7 +6,7 @@ lam, sigma = Scalar(r"\lambda"), Scalar(r"\sigma")
 H = define("H", X @ (X.T @ X + lam * I) ** -1 @ X.T)
 
 ridge_fit_is_steady = Lemma(
-    "The ridge fit varies less than the data",
+    "The ridge fit varies less than least squares would",
     given=[lam > 0, sigma > 0, moments(y, mu, sigma**2 * I)],
-    claim=tr(Cov(H @ y)) < n * sigma**2,
+    claim=tr(Cov(H @ y)) < d * sigma**2,
 )

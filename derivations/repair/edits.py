@@ -37,6 +37,7 @@ from derivations.terms import (
 _WEAKER = {"<": r"\le", ">": r"\ge", r"\prec": r"\preceq", r"\succ": r"\succeq"}
 _RISING = {"<": ">", r"\le": r"\ge", r"\prec": r"\succ", r"\preceq": r"\succeq"}
 _REVERSED = {**_RISING, **{falling: rising for rising, falling in _RISING.items()}}
+_GRAIN = 16  # Edits whose extents differ by fewer characters keep their order.
 
 Undo = Callable[[Term, Node], Iterator[Term]]
 
@@ -81,7 +82,7 @@ def _by_extent(node: Relation | Named | NamedFunction, undo: Undo) -> list[Any]:
         return max(len(old), len(new)) - _shared(old, new) - _shared(old[::-1], new[::-1])
 
     old = text(node)
-    return sorted(_inside(node, undo), key=lambda edited: extent(text(edited)))
+    return sorted(_inside(node, undo), key=lambda edited: extent(text(edited)) // _GRAIN)
 
 
 def _shared(first: str, second: str) -> int:

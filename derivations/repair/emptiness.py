@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derivations.terms import (
+    LOEWNER_ORDERS,
     Formula,
     IdentityMatrix,
     Negative,
@@ -37,8 +38,11 @@ def restates(hypothesis: Formula, claim: Relation) -> bool:
     if not isinstance(hypothesis, Relation) or hypothesis.sign == r"\neq":
         return False
     given, claimed = unfold(hypothesis), unfold(claim)
-    sides = claimed.left, claimed.right
-    return _difference(given.left, given.right) in (_difference(*sides), _difference(*sides[::-1]))
+    said = [(given.left, given.right)]
+    if given.sign in LOEWNER_ORDERS:
+        said.append((given.left, given.left.T))
+    claimed_sides = _difference(claimed.left, claimed.right), _difference(claimed.right, claimed.left)
+    return any(_difference(*sides) in claimed_sides for sides in said)
 
 
 def _difference(left: Term, right: Term) -> Outline:

@@ -33,6 +33,7 @@ from derivations.terms import (
     TwoMoments,
     Variable,
     WeightedNorm,
+    Zeros,
     as_fraction,
     free_symbols,
     size_term,
@@ -82,9 +83,10 @@ def definedness(statement: Statement) -> list[Hypothesis]:
 
 def _admissible(statement: Statement, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
     found: dict[Formula, Hypothesis] = {}
+    known = {implied for given in statement.givens for implied in _plainly_implied(given)}
     for hypothesis in hypotheses:
         formula = hypothesis.formula
-        if formula in found or formula in statement.givens or restates(formula, statement.claim):
+        if formula in found or formula in known or restates(formula, statement.claim):
             continue
         try:
             hypothesis.added_to(statement)
@@ -92,6 +94,14 @@ def _admissible(statement: Statement, hypotheses: Iterable[Hypothesis]) -> list[
             continue
         found[formula] = hypothesis
     return list(found.values())
+
+
+def _plainly_implied(given: Formula) -> Iterator[Formula]:
+    yield given
+    if isinstance(given, Relation) and given.is_order and given.descending[1] in (ZERO, Zeros(*given.left.shape)):
+        term = given.descending[0]
+        weaker = [_symmetric, _nonnegative, *([_nonsingular, _positive] if given.is_strict else [])]
+        yield from (hypothesis(term).formula for hypothesis in weaker)
 
 
 def _relevant_nodes(statement: Statement) -> list[Node]:

@@ -27,7 +27,7 @@ from derivations.terms import (
 )
 from derivations.verify import Options, hear, verify
 
-_SECONDS = 10.0
+_SECONDS = 6.0
 _MOST_SCREENED = 350
 _MOST_READ = 200
 _MOST_CULPRITS = 3

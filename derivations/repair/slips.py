@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from derivations.terms import (
+    ONE,
     AbsoluteValue,
     Constant,
     Dim,
@@ -94,12 +95,21 @@ def _is_summand(term: Term, parent: Node) -> bool:
     return outer and not isinstance(term, Plus | Negative | Zeros) and term is not Constant(0)
 
 
+def _is_difference(term: Term, parent: Node) -> bool:
+    is_side = isinstance(parent, Relation)
+    return not is_side and isinstance(term, Plus) and any(isinstance(part, Negative) for part in term.terms)
+
+
 def _sign(term: Term, parent: Node) -> Iterator[Term]:
     # To negate one side of an inequality is apt to make it trivial.
     side = isinstance(parent, Named) or (isinstance(parent, Relation) and not parent.is_order)
     if isinstance(term, Negative):
         yield term.operand
-    elif (side or isinstance(parent, Plus)) and not isinstance(term, Zeros) and term is not Constant(0):
+    elif (
+        (side or isinstance(parent, Plus) or _is_difference(term, parent))
+        and not isinstance(term, Zeros)
+        and term is not Constant(0)
+    ):
         if isinstance(term, Plus):
             flipped = [part.operand if isinstance(part, Negative) else Negative(part) for part in term.terms]
             yield Plus(tuple(sorted(flipped, key=lambda part: isinstance(part, Negative))))
@@ -155,7 +165,7 @@ def _inverse(term: Term, parent: Node) -> Iterator[Term]:
     elif isinstance(term, Quotient) and not _is_plain(term) and term.shape.is_scalar:
         yield term.denominator if term.numerator is Constant(1) else term.denominator / term.numerator
     elif _is_square(term) and not (_is_plain(term) or isinstance(term, Power | Negative) or isinstance(parent, Power)):
-        yield 1 / term if term.shape.is_scalar else term**-1
+        yield Constant(1) / term if term.shape.is_scalar else term**-1
 
 
 def _square(term: Term, parent: Node) -> Iterator[Term]:
@@ -202,7 +212,7 @@ def _factor(dims: list[Dim], term: Term, parent: Node) -> Iterator[Term]:
         factors = term.factors if isinstance(term, Times) else (term,)
         for scale in (Constant(2), *dims):
             yield scale if term is Constant(1) else Times((scale, *factors))
-            yield 1 / scale if term is Constant(1) else Times((1 / scale, *factors))
+            yield Constant(1) / scale if term is Constant(1) else Times((Constant(1) / scale, *factors))
 
 
 def _stray_factor(term: Term, parent: Node) -> Iterator[Term]:
@@ -217,7 +227,7 @@ def _symbol(names: list[Variable | Named], term: Term, parent: Node) -> Iterator
     if isinstance(term, Variable | Named):
         yield from (name for name in names if name.shape == term.shape and name is not term)
     elif isinstance(term, Dim):
-        yield from (RankOf(name) for name in names if term.name in map(str, name.shape) and name.shape.cols.dims)
+        yield from (RankOf(name) for name in names if Size.named(term.name) in name.shape and ONE not in name.shape)
 
 
 def _missing_factor(names: list[Variable | Named], term: Term, parent: Node) -> Iterator[Term]:

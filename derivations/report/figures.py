@@ -10,12 +10,11 @@ from matplotlib.figure import Figure as Canvas
 from derivations.report.outline import Figure
 from derivations.report.plots import Plot, plots
 
-_STYLE = {"font.family": "serif", "mathtext.fontset": "cm", "svg.hashsalt": "derivations"}
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def draw_figures(image_format: str) -> list[Figure]:
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context({"font.family": "serif", "mathtext.fontset": "cm", "svg.hashsalt": "derivations"}):
         return [Figure(plot.name, plot.caption, plot.after, _drawn(plot, image_format)) for plot in plots()]
 
 

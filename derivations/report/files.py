@@ -41,9 +41,9 @@ def check_destination(path: Path, *, fragment: bool) -> None:
 
 
 def check_not_an_input(path: Path, sources: Sequence[Source], macros: Sequence[Path]) -> None:
-    inputs = {source.title for source in sources}
-    inputs |= {item.file for source in sources for item in source.items}
-    if path.exists() and any(Path(file).resolve() == path.resolve() for file in (*inputs, *macros)):
+    inputs = {Path(source.title) for source in sources} | set(macros)
+    inputs |= {Path(item.file) for source in sources for item in source.items}
+    if path.exists() and any(file.resolve() == path.resolve() for file in inputs):
         raise UsageError(f"{path} is one of the files to check, and the report would overwrite it. Name another.")
 
 

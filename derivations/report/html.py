@@ -84,6 +84,8 @@ def _lemma(entry: LemmaEntry, outline: Outline) -> str:
         parts.append(f'<p class="notes">{" ".join(notes)}</p>')
     rests_on = f" Rests on {_references(entry.rests_on, outline)}." if entry.rests_on else ""
     parts.append(f'<p class="faint"><code>{escape(derivation.name)}</code>. {escape(entry.verification)}{rests_on}</p>')
+    if entry.rules:
+        parts.append(f'<details class="faint"><summary>The rules</summary>{escape(", ".join(entry.rules))}</details>')
     return "\n".join([*parts, _remarks(result, []), "</article>"])
 
 

@@ -20,7 +20,7 @@ _SIGNS = {
     **{"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}", "`": "{}`"},
     **{"ß": r"\ss{}", "æ": r"\ae{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "œ": r"\oe{}"},
 }
-_LONGEST_WORD = 24
+_LONGEST_WORD = 48
 
 
 def escaped(text: str) -> str:
@@ -29,8 +29,9 @@ def escaped(text: str) -> str:
 
 
 def _word(word: str) -> str:
-    """A path or a formula has no place to hyphenate, so a long one may break anywhere."""
-    return (r"\allowbreak{}" if len(word) > _LONGEST_WORD else "").join(map(_character, word))
+    """A path or a formula has no place to hyphenate, so a long one is given places to break."""
+    parts = (word[start : start + _LONGEST_WORD] for start in range(0, len(word), _LONGEST_WORD))
+    return r"\allowbreak{}".join("".join(map(_character, part)) for part in parts)
 
 
 def _character(character: str) -> str:
@@ -38,9 +39,9 @@ def _character(character: str) -> str:
         return _SIGNS[character]
     if character.isascii() and character.isprintable():
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return rf"\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     name = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
     if name[:1] == ["GREEK"]:
         command = "\\" + (name[-1].capitalize() if "CAPITAL" in name else name[-1].lower())

@@ -12,6 +12,7 @@ from derivations.report.measure import Piece, pieces, width
 LINE = 32.0  # In em. The text of LaTeX's article class is at least this wide, at each of its sizes.
 _TAG = 2.5
 _INDENT = 2.0
+_TIMES = 1.3  # The sign that opens a row in the middle of a product.
 _COST_OF_A_ROW = 10
 _COST_OF_A_BRACKET = 5
 _COST_OF_SPLITTING_A_PRODUCT = 4
@@ -72,12 +73,14 @@ def _broken(formula: str, first_room: float, room: float) -> list[str]:
     parts = pieces(formula)
     if width(parts) <= first_room:
         return [formula]
+    while wide := next((part for part in parts if part.flat and part.width > room - 2 * _TIMES), None):
+        parts = pieces("".join(f" {part.flat} " if part is wide else part.text for part in parts))
     costs = _break_costs(parts)
     best: dict[int, tuple[float, int]] = {0: (0, 0)}
     for end in [*costs, len(parts)]:
         options = []
         for start in reversed(best):
-            excess = width(parts[start:end]) - (room - 1.3 if start else first_room)
+            excess = width(parts[start:end]) - (room - _TIMES if start else first_room)
             options.append((best[start][0] + _COST_OF_A_ROW + costs.get(end, 0) + 100 * max(excess, 0), start))
             if excess > 0:
                 break

@@ -6,6 +6,7 @@ Only the commands listed here ever reach TeX or the browser, so a name such as `
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -23,6 +24,7 @@ class Piece:
     text: str
     width: float
     role: Role = "ordinary"
+    flat: str = ""  # A fraction or a root, spelled with brackets instead, so that it can span rows.
 
 
 def _commands(names: str) -> list[str]:
@@ -34,30 +36,27 @@ GREEK = _commands(
     "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _WORDS = _commands("det log ln exp min max arg inf sup dim")
-_SYMBOLS: dict[str, tuple[float, Role]] = {
-    symbol: (width, role)
-    for symbols, width, role in [
-        ("abcdefghijklnopqrstuvxyz0123456789/*?", 0.56, "ordinary"),
-        ("ABCDEFGHIJKLOPQRSTUVYZw", 0.8, "ordinary"),
-        ("MNWXm", 1.0, "ordinary"),
-        (".!", 0.28, "ordinary"),
-        ([*GREEK[:29], *_commands("partial ell star ast dagger prime circ")], 0.6, "ordinary"),
-        ([*GREEK[29:], *_commands("top nabla infty")], 0.8, "ordinary"),
-        (_commands("dots ldots cdots vdots ddots quad"), 1.35, "ordinary"),
-        (["\\,", "\\;", "\\:", "\\!", "\\ ", "~"], 0.3, "ordinary"),
-        ([*_WORDS, r"\sum", r"\prod"], 1.9, "operator"),
-        (["+", "-", *_commands("times pm")], 0.78, "binary"),
-        ([r"\cdot"], 0.28, "binary"),
-        ("=<>", 0.78, "relation"),
-        (_commands("le leq ge geq ne neq prec preceq succ succeq in sim perp approx equiv mid"), 0.78, "relation"),
-        (":", 0.0, "relation"),
-        (["(", "[", r"\{", *_commands("langle lvert lVert")], 0.42, "open"),
-        ([")", "]", r"\}", *_commands("rangle rvert rVert")], 0.42, "close"),
-        (["|", r"\|", *_commands("vert Vert")], 0.5, "bar"),
-        (",;", 0.45, "comma"),
-    ]
-    for symbol in symbols
-}
+_KINDS: list[tuple[Sequence[str], float, Role]] = [
+    ("abcdefghijklnopqrstuvxyz0123456789/*?", 0.56, "ordinary"),
+    ("ABCDEFGHIJKLOPQRSTUVYZw", 0.8, "ordinary"),
+    ("MNWXm", 1.0, "ordinary"),
+    (".!", 0.28, "ordinary"),
+    ([*GREEK[:29], *_commands("partial ell star ast dagger prime circ")], 0.6, "ordinary"),
+    ([*GREEK[29:], *_commands("top nabla infty")], 0.8, "ordinary"),
+    (_commands("dots ldots cdots vdots ddots quad"), 1.35, "ordinary"),
+    (["\\,", "\\;", "\\:", "\\!", "\\ ", "~"], 0.3, "ordinary"),
+    ([*_WORDS, r"\sum", r"\prod"], 1.9, "operator"),
+    (["+", "-", *_commands("times pm")], 0.78, "binary"),
+    ([r"\cdot"], 0.28, "binary"),
+    ("=<>", 0.78, "relation"),
+    (_commands("le leq ge geq ne neq prec preceq succ succeq in sim perp approx equiv mid"), 0.78, "relation"),
+    (":", 0.0, "relation"),
+    (["(", "[", r"\{", *_commands("langle lvert lVert")], 0.42, "open"),
+    ([")", "]", r"\}", *_commands("rangle rvert rVert")], 0.42, "close"),
+    (["|", r"\|", *_commands("vert Vert")], 0.5, "bar"),
+    (",;", 0.45, "comma"),
+]
+_SYMBOLS = {symbol: (width, role) for symbols, width, role in _KINDS for symbol in symbols}
 _ACCENTS = _commands("hat widehat tilde widetilde bar overline underline check breve dot ddot vec")
 _FONTS = _commands("mathbb mathcal mathbf boldsymbol mathrm mathsf mathit")
 _TEXTS = _commands("text textrm operatorname operatorname*")
@@ -81,6 +80,10 @@ def pieces(formula: str) -> list[Piece]:
 
 def width(parts: list[Piece]) -> float:
     return sum(part.width + _SPACE_AROUND.get(part.role, 0) for part in parts)
+
+
+def _fenced(parts: list[Piece]) -> str:
+    return rf"\left( {''.join(part.text for part in parts)} \right)"
 
 
 class _Measurer:
@@ -114,7 +117,7 @@ class _Measurer:
             scripts = self.scripts()
             text = self.formula[start : self.tokens[self.position][1]]
             size = max(piece.width, scripts + 0.3) if piece.text == r"\sum" else piece.width + scripts
-            found.append(replace(piece, text=text, width=size))
+            found.append(replace(piece, text=text, width=size, flat="" if scripts else piece.flat))
         if unclosed:
             raise NotMathematics(r"\left and \right don't pair up.")
         return found
@@ -158,9 +161,11 @@ class _Measurer:
         if token in _TEXTS:
             return self.word(token)
         if token in _FRACTIONS:
-            return Piece(token, max(width(self.argument()), width(self.argument())) + 0.3)
+            top, bottom = self.argument(), self.argument()
+            return Piece(token, max(width(top), width(bottom)) + 0.3, flat=f"{_fenced(top)} {_fenced(bottom)}^{{-1}}")
         if token == r"\sqrt":
-            return Piece(token, width(self.argument()) + 1.05)
+            inner = self.argument()
+            return Piece(token, width(inner) + 1.05, flat=f"{_fenced(inner)}^{{1/2}}")
         if token.startswith(r"\begin{") and token[7:-1] in _MATRICES:
             return self.matrix(token.replace("begin", "end"))
         raise NotMathematics(f"{token} is not listed.")

@@ -60,13 +60,17 @@ class LemmaEntry:
         return list(dict.fromkeys(names))
 
     @property
+    def rules(self) -> list[str]:
+        return sorted({rule for result in (*self.result.links, self.result) for rule in result.rules})
+
+    @property
     def verification(self) -> str:
-        results = (*self.result.links, self.result)
-        sentences = ["Proved for all dimensions."] if self.result.verdict == "proved" else []
-        if rules := sorted({rule.replace("_", " ") for result in results for rule in result.rules}):
-            sentences.append(f"Kernel rules: {', '.join(rules)}.")
-        if any(result.solver_calls for result in results):
-            sentences.append("It trusts Z3 with scalar facts.")
+        sentences = []
+        if self.result.verdict == "proved":
+            solver = " and Z3" * any(result.solver_calls for result in (*self.result.links, self.result))
+            sentences.append(
+                f"Proved for all dimensions, by {account.counted(len(self.rules), 'kernel rule')}{solver}."
+            )
         if self.result.verdict in ("proved", "conditional") and self.result.instances:
             sentences.append(f"Cross-checked on {account.instances(self.result)}.")
         return " ".join(sentences)

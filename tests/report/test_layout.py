@@ -58,6 +58,12 @@ def test_a_sum_breaks_at_its_signs_and_a_product_shows_that_it_goes_on():
     assert all(row.right.startswith(r"\quad \quad \times (") for row in formula_rows(LONG_PRODUCT)[1:])
 
 
+@pytest.mark.parametrize("formula", [rf"\frac{{{LONG_SUM}}}{{n - d}}", rf"2 \sqrt{{\frac{{1}}{{{LONG_SUM}}}}}"])
+def test_a_fraction_or_root_that_is_too_wide_is_spelled_with_brackets(formula):
+    rows = [row.right for row in formula_rows(formula)]
+    assert all(width(pieces(row)) <= LINE + 1 for row in rows) and r"\biggr)^{-1}" in rows[-1]
+
+
 def test_a_wide_left_side_gets_a_row_of_its_own():
     side = r"X^\top X + \lambda I_d + X^\top X + \lambda I_d + X^\top X + \lambda I_d"
     assert [(row.left, row.tag) for row in chain_rows([Line("a", "=", side, "a")])] == [("a", "a")]

@@ -1,0 +1,67 @@
+"""How many untrue statements get a repair, and how long the search takes.
+
+Run it from the checkout: python benchmarks/repairs.py [-v] [CASES.toml ...]
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from pathlib import Path
+
+from derivations.batch import check
+from derivations.reader.documents import read_document
+from derivations.repair.search import with_repairs
+from derivations.verify import Options
+
+CASES = Path(__file__).parents[1] / "tests" / "data" / "cases"
+
+
+def seconds_to_import_sympy() -> float:
+    script = "import time; start = time.process_time(); import sympy; print(time.process_time() - start)"
+    return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
+
+
+def search(case: dict, folder: Path) -> tuple[list, float]:
+    """The repairs of each finding of the case, and the processor time that they took."""
+    path = folder / "case.tex"
+    givens = "".join(f"% @given {given}\n" for given in case.get("given", []))
+    path.write_text(f"{givens}% @claim\n\\[\n{case['claim']}\n\\]\n", "utf-8")
+    results = [check(step, Options(repairs=False)) for step in read_document(path)]
+    start = time.process_time()
+    repaired = [with_repairs(result, Options()) for result in results if result.is_finding]
+    seconds = time.process_time() - start
+    for result in repaired:
+        if result.bug:
+            print(f"{case['id']}: {result.bug}", file=sys.stderr)
+    return [result.suggestions for result in repaired], seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, default=[CASES / "mutants.toml", CASES / "errata.toml"])
+    parser.add_argument("-v", action="store_true", help="list each case with its repairs")
+    args = parser.parse_args()
+    print(f"import sympy: {seconds_to_import_sympy():.2f} s")
+    for file in args.files:
+        cases = [case for case in tomllib.loads(file.read_text("utf-8"))["case"] if case["truth"] != "true"]
+        repaired, times = 0, []
+        for case in cases:
+            with tempfile.TemporaryDirectory() as folder:
+                repairs, seconds = search(case, Path(folder))
+            repaired += bool(repairs) and all(repairs)
+            times.append(seconds)
+            if args.v:
+                offers = "  |  ".join(offer.definition or offer.formula for offers in repairs for offer in offers)
+                print(f"{seconds:5.2f} s  {case['id']}: {offers or 'NO REPAIR'}", flush=True)
+        print(
+            f"{file.name}: {repaired} of {len(cases)} repaired ({repaired / len(cases):.0%}); "
+            f"median {statistics.median(times):.2f} s, longest {max(times):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+import pickle
+
+import pytest
+
+from derivations import Lemma, Step
+from derivations.crosscheck.finding import Counterexample, Finding, Gap
+from derivations.prover.attempt import Attempt
+from derivations.reader.formulas import read_statements
+from derivations.verify import Hearing, Options, combine, hear, verify, verify_derivation
+
+SQUARE = [r"A, B \in \mathbb{R}^{n \times n}"]
+(TRUE,) = read_statements(SQUARE, r"\operatorname{tr}(A B) = \operatorname{tr}(B A)")
+(FALSE,) = read_statements(SQUARE, "A B = B A")
+
+GAP = Gap({"n": "1"}, "A^{-1}", "inverts a singular matrix")
+FINDINGS = {
+    "held": Finding("held", 30, givens_met=True),
+    "held with a gap": Finding("held", 30, gap=GAP, givens_met=True),
+    "broken": Finding("broken", counterexample=Counterexample({"n": "1"}, "0", "1"), givens_met=True),
+    "never defined": Finding("never defined", gap=GAP, givens_met=True),
+    "no instance": Finding("no instance", reason="Nothing met the givens."),
+    "not asked": None,
+}
+BUG = "the judges disagree"
+VERDICTS = {
+    "proved": ["proved", BUG, BUG, BUG, "proved", "proved"],
+    "conditional": ["conditional", "conditional", BUG, "ill-formed", "conditional", "conditional"],
+    "contradictory": [BUG, BUG, BUG, BUG, "ill-formed", "ill-formed"],
+    "undefined": [BUG, BUG, BUG, "ill-formed", "ill-formed", "ill-formed"],
+    "open": ["tested", "tested", "refuted", "ill-formed", "unknown", "unknown"],
+    "not asked": ["tested", "tested", "refuted", "ill-formed", "unknown", "unknown"],
+}
+
+
+@pytest.mark.parametrize(
+    ("status", "finding", "verdict"),
+    [(status, *pair) for status, row in VERDICTS.items() for pair in zip(FINDINGS, row, strict=True)],
+)
+def test_each_pair_of_answers_has_its_verdict(status, finding, verdict):
+    result = combine(TRUE, Hearing(None if status == "not asked" else Attempt(status)), Hearing(FINDINGS[finding]))
+    assert result.verdict == ("unknown" if verdict == BUG else verdict)
+    assert result.disputed == bool(result.bug) == (verdict == BUG)
+
+
+def test_proved_says_when_no_instance_of_the_givens_was_found():
+    proof = Hearing(Attempt("proved"))
+    assert "No instance of the givens" in combine(TRUE, proof, Hearing(FINDINGS["no instance"])).reason
+    assert combine(TRUE, proof, Hearing(FINDINGS["held"])).reason == ""
+
+
+@pytest.mark.parametrize(
+    ("only", "verdicts"),
+    [(None, ["proved", "refuted"]), ("prover", ["proved", "unknown"]), ("numeric", ["tested", "refuted"])],
+)
+def test_one_judge_can_be_asked_alone(only, verdicts):
+    assert [verify(statement, Options(only, library=False)).verdict for statement in (TRUE, FALSE)] == verdicts
+
+
+def test_a_crash_of_one_judge_leaves_the_answer_of_the_other(monkeypatch):
+    monkeypatch.setattr("derivations.prover.prove", lambda *_, **__: 1 / 0)
+    result = verify(TRUE)
+    assert (result.verdict, result.disputed) == ("tested", False)
+    assert "The prover crashed" in result.bug and "ZeroDivisionError" in result.bug
+
+
+def test_a_judge_that_runs_on_is_stopped_and_that_is_no_bug():
+    def forever():
+        while True:
+            pass
+
+    assert hear("prover", forever, 0.02) == Hearing(excuse="The prover ran out of time.")
+
+
+def test_a_right_claim_excuses_no_wrong_step():
+    steps = [Step("=", "A A + 2 A B + B B"), Step("=", ...)]
+    lemma = Lemma("Two slips that cancel", given=SQUARE, claim="(A + B)^2 = (B + A)^2", steps=steps)
+    result = verify_derivation(lemma, Options(library=False))
+    assert [link.verdict for link in result.links] == ["refuted", "refuted"]
+    assert result.verdict == "refuted" and "step 1" in result.reason
+    assert result.claim == result.links[0].claim
+
+
+def test_results_pickle():
+    result = verify(FALSE)
+    assert pickle.loads(pickle.dumps(result)) == result
