@@ -14,7 +14,10 @@ from derivations.verify import Options, hear, verify
 _SCREENING_EFFORT = 0.3
 _COMPATIBLE = ("positive definite", "positive", "full column rank", "nonzero", "independent", "Gaussian")
 # The letter alone tells a reader that such a matrix may be orthogonal, or a projection.
-_CUSTOMARY_LETTERS = {"orthonormal columns": ("Q", "U", "V", "O", "P", r"\Gamma", "W"), "idempotent": ("P", "H", "M", r"\Pi")}
+_CUSTOMARY_LETTERS = {
+    "orthonormal columns": ("Q", "U", "V", "O", "P", r"\Gamma", "W"),
+    "idempotent": ("P", "H", "M", r"\Pi"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Rescue:
 def rescue(step: Step, options: Options) -> Rescue | None:
     statement = step.statement
     assert statement is not None
-    usual = usual_hypotheses(statement)
+    usual = [each for each in usual_hypotheses(statement) if each.why != "full row rank" or not _is_design(each)]
     candidates = [*usual, *(each for each in structural_hypotheses(statement) if _is_customary(each, step))]
     found = next(([each] for each in candidates if _holds(statement, [each], options)), None)
     found = found or _fewest(statement, [each for each in usual if each.why in _COMPATIBLE], options)
@@ -34,6 +37,11 @@ def rescue(step: Step, options: Options) -> Rescue | None:
         return None
     result = verify(_assuming(statement, found), replace(options, repairs=False))
     return None if result.verdict == "refuted" else Rescue(tuple(found), result.verdict == "proved")
+
+
+def _is_design(hypothesis: Hypothesis) -> bool:
+    """A design has more rows than columns unless its author says otherwise."""
+    return any(isinstance(node, Variable) and core(node.name) in ("X", "Z") for node in hypothesis.formula.walk())
 
 
 def _is_customary(hypothesis: Hypothesis, step: Step) -> bool:

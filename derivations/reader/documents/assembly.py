@@ -11,7 +11,7 @@ from typing import Any
 from derivations.reader.documents.facts import Fact, Ledger
 from derivations.reader.documents.givens import Givens, with_loewner_order
 from derivations.reader.documents.inference import Inference
-from derivations.reader.documents.mentions import mentions
+from derivations.reader.documents.mentions import MOMENTS, calls, mentions
 from derivations.reader.documents.roles import Claim
 from derivations.reader.documents.selection import Selection
 from derivations.reader.documents.sorts import transposed_in
@@ -64,12 +64,18 @@ class Assembly:
         return tuple(steps.values())[1:]
 
     def _imposed(self, step: Step) -> Step:
-        return replace(step, kind="assumed", cause="It is taken as a hypothesis.") if step.kind == "ill-formed" and step.doubts else step
+        return (
+            replace(step, kind="assumed", cause="It is taken as a hypothesis.")
+            if step.kind == "ill-formed" and step.doubts
+            else step
+        )
 
     def _as_directed(self) -> Step | None:
         """Under @claim, with directives for all its givens, nothing is inferred and nothing is left out."""
         facts = self.ledger.facts
-        start, end = (bisect_left(facts, time, key=lambda fact: fact.born) for time in (self.claim.batch, self.claim.time))
+        start, end = (
+            bisect_left(facts, time, key=lambda fact: fact.born) for time in (self.claim.batch, self.claim.time)
+        )
         latest = [fact for fact in facts[start:end] if fact.is_directive and fact.died > self.claim.time]
         chosen = [f for f in Selection(self.view, self.text, latest, wide=True).facts if f.kind not in ("doubt", "gap")]
         if not all(fact.is_directive for fact in chosen):
@@ -79,7 +85,9 @@ class Assembly:
             return self._read(self.text, origins)
         except UndeclaredError as error:
             is_alone = len(self.neighbours) == 1 and len(chosen) == len(facts)
-            return replace(self.blank, kind="unread", cause=str(error), origins=origins) if is_alone and chosen else None
+            return (
+                replace(self.blank, kind="unread", cause=str(error), origins=origins) if is_alone and chosen else None
+            )
         except TermError as error:
             return self._refused(error, origins)
 
@@ -93,7 +101,9 @@ class Assembly:
         source = next((origin for origin in origins if origin.given == error.formula), None)
         cause = f"In the given of line {source.line}, {source.given}: {error.cause}" if source else error.cause
         is_ill_formed = isinstance(error, ShapeError) and (self.claim.under_claim or not source)
-        return replace(self.blank, kind="ill-formed" if is_ill_formed else "unread", cause=cause, origins=origins, **details)
+        return replace(
+            self.blank, kind="ill-formed" if is_ill_formed else "unread", cause=cause, origins=origins, **details
+        )
 
     def _unknown_function(self) -> str:
         for mention in mentions(self.text):
@@ -112,7 +122,8 @@ class Assembly:
         except TermError as error:
             source = givens.sources.get(error.formula or "")
             if source and source.place == self.claim.said.place:
-                kind: Any = "ill-formed" if isinstance(error, ShapeError) else "unread"
+                has_shapes = any(fact.kind == "shape" for fact in givens.facts)
+                kind: Any = "ill-formed" if isinstance(error, ShapeError) and has_shapes else "unread"
                 remarks = self._remarks(selection, givens)
                 return replace(self.blank, kind=kind, cause=error.cause, origins=givens.origins, **remarks)
         return replace(self.blank, kind="assumed", cause=f"It is taken as the definition of {self.claim.said.left}.")
@@ -128,7 +139,7 @@ class Assembly:
                 cause = f"The shapes agree only if {narrowed[0]} is square, which nothing else in the document needs."
                 remarks["doubts"] += (f"If it is, add: @given {inference.declaration(narrowed[0])}",)
                 return replace(self.blank, kind="ill-formed", cause=cause, origins=givens.origins, **remarks)
-            if selection.has_moments and not givens.random and not any(f.kind == "law" for f in givens.facts):
+            if calls(self.text, MOMENTS) and not givens.random and not any(f.kind == "law" for f in givens.facts):
                 cause = r"Nothing in it is known to be random. Give a law, as in @given e \sim (0, I)."
                 return replace(self.blank, kind="unread", cause=cause)
             try:
@@ -141,14 +152,20 @@ class Assembly:
                 lost.append(f"What line {source.place.line} says could not be used: {error.cause}")
 
     def _remarks(self, selection: Selection, givens: Givens, lost: Iterable[str] = ()) -> dict[str, Any]:
-        gaps = (*selection.remarks("gap"), *givens.gaps, *lost)
-        return {"doubts": tuple(dict.fromkeys(selection.remarks("doubt"))), "gaps": tuple(dict.fromkeys(gaps))}
+        doubts, gaps = selection.doubts(), [*selection.gaps(), *givens.gaps, *lost]
+        for name, is_gap in (
+            () if self.claim.is_definition else selection.strangers(self.claim.said.left, self.claim.said.right)
+        ):
+            (gaps if is_gap else doubts).append(f"Nothing that could be read says what {name} is.")
+        return {"doubts": tuple(dict.fromkeys(doubts)), "gaps": tuple(dict.fromkeys(gaps))}
 
     def _infer(self, selection: Selection, dropped: Iterable[Fact] = ()) -> tuple[Inference, list[str]]:
         """Also returns the matrices that this step alone would make square."""
         view, names = self.view, list(selection.names)
         free = [*selection.varied, *(fact.subject for fact in dropped if fact.kind == "definition")]
-        undeclared = [name for name in names if not view.about(name, "shape", "definition") and not view.is_dimension(name)]
+        undeclared = [
+            name for name in names if not view.about(name, "shape", "definition") and not view.is_dimension(name)
+        ]
         for others in (self._others(undeclared), []):
             inference = Inference(view, free, [*selection.texts, *others])
             for fact in selection.facts:
@@ -159,7 +176,9 @@ class Assembly:
             squared |= inference.square(names)
             if inference.add(selection.text) or not others:
                 break
-        oblong = {view.resolve(m) for fact in selection.chosen if fact.kind == "definition" for m in transposed_in(fact.text)}
+        oblong = {
+            view.resolve(m) for fact in selection.chosen if fact.kind == "definition" for m in transposed_in(fact.text)
+        }
         narrowed = [name for name in undeclared if name in oblong and name in inference.square([name]) - squared]
         for name in names:
             inference.meet(name)
@@ -171,6 +190,10 @@ class Assembly:
         """The formulas nearby that have one of these names. Of the step's own chain, only what comes before it."""
         view, own = self.view, self.claim
         nearest = sorted(self.neighbours, key=lambda claim: abs(claim.time - own.time))
-        texts = [c.said.text if not c.is_definition else c.said.right for c in nearest if c.chain != own.chain or c.time < own.time]
+        texts = [
+            c.said.text if not c.is_definition else c.said.right
+            for c in nearest
+            if c.chain != own.chain or c.time < own.time
+        ]
         related = (text for text in texts if any(name in undeclared for name in view.free(view.names(text))))
         return list(islice(related, NEIGHBOURS)) if undeclared else []

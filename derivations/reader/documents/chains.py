@@ -31,7 +31,7 @@ _WEAK_ARROWS = (r"\rightarrow", r"\longrightarrow", "→")
 _OPERATORS = frozenset(("+", "-", "−", r"\times", r"\cdot", "/", r"\pm", "*"))
 _TEXT = frozenset((r"\text", r"\mbox", r"\textrm", r"\textit", r"\textnormal", r"\hbox", r"\textbf", r"\mathrm"))
 _CONNECTIVE = re.compile(
-    r"(?:and|or|where|with|so|for|if|then|since|because|as|by|hence|thus|when|i\.e\.|s\.t\.|let|but|from|using|use)\b",
+    r"(?:and|or|where|with|so|for|if|then|since|because|as|by|hence|thus|when|i\.e\.|s\.t\.|let|but|from|using|use|vs|versus|given)\b",
     re.IGNORECASE,
 )
 _REMARKS = {r"\forall": "for all", r"\because": "because", r"\exists": "for some"}

@@ -34,6 +34,8 @@ _BOLD = _commands("mathbf boldsymbol bm pmb")
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _BRACKETS = ("(", ")", "[", "]", r"\{", r"\}", r"\langle", r"\rangle", r"\lbrack", r"\rbrack")
 _LAYOUT = re.compile(rf"\\(?:begin|end)\{{({DISPLAY_ENVIRONMENTS.pattern}|alignedat|multlined|subequations)\}}")
+_ACRONYM = re.compile(r"SS[ERT]|[RTE]SS|R?MS[ER]|MSPE|PRESS|[AB]IC|GCV|VIF|[Bb]ias|Risk")
+_UPRIGHT = re.compile(r"\\(?:text[a-z]*|math[a-z]+|mbox|operatorname)")
 _SYNONYMS = {
     **dict.fromkeys((r"\newline", r"\cr"), ROW),
     **dict.fromkeys((r"\qquad", r"\hskip"), GAP),
@@ -64,7 +66,7 @@ def decluttered(tokens: list[Token]) -> list[Token]:
 
 
 def _essentials(stream: Stream) -> Iterator[Token]:
-    previous = ""
+    before = previous = ""
     while stream:
         token = stream.take()
         text = _SYNONYMS.get(token.text, token.text)
@@ -77,9 +79,12 @@ def _essentials(stream: Stream) -> Iterator[Token]:
             yield token.saying(ROW)
         elif text == "{" and previous in ("", "=", "&", ROW) and stream.accept("}"):
             continue
+        elif _ACRONYM.fullmatch(text) and not (previous == "{" and _UPRIGHT.fullmatch(before)):
+            yield from tokens_at(token, rf"\mathrm{{{text}}}")
         elif text[0] != "\\" or not _rewrite(token, stream):
             yield token if text == token.text else token.saying(text)
-        previous = previous if text == " " else text
+        if text != " ":
+            before, previous = previous, text
 
 
 def _rewrite(token: Token, stream: Stream) -> bool:
@@ -140,6 +145,13 @@ def _split_bold(token: Token, stream: Stream) -> bool:
     inside = stream.argument()
     if inside is None:
         return False
+    if (
+        stream.peek() in ("^", "_", "'")
+        and re.fullmatch("[a-zA-Z]{2,}", word := spelled(inside))
+        and not _ACRONYM.match(word)
+    ):
+        if word.lower() not in ("var", "cov", "tr"):
+            inside = [*tokens_at(token, word[:-1] + "}"), token, *tokens_at(token, "{" + word[-1])]
     parts, depth = [token.saying("{")], 0
     for part in inside:
         depth += (part.text == "{") - (part.text == "}")

@@ -28,7 +28,7 @@ FactKind = Literal[
     "random",  # Its text is the family, `N` or nothing.
     "independence",
     "hypothesis",
-    "doubt",  # Its text is a sentence on what the prose may say of the subject.
+    "doubt",  # The prose may say more of the subject here. Its text is a sentence on that, or nothing.
     "gap",  # Its text is a sentence on what was said of the subject and could not be read.
 ]
 LAW_KINDS: tuple[FactKind, ...] = ("law", "mean", "covariance", "second moment", "random")
@@ -196,7 +196,14 @@ class View:
         return bool(self.about(name, *LAW_KINDS))
 
     def is_known(self, name: str) -> bool:
-        return bool(self.mentioning(name))
+        return any(fact.subject == name or name in self.names_of(fact.mentions) for fact in self._under(name))
+
+    def is_settled(self, name: str) -> bool:
+        """Whether a directive speaks for the name, so that the prose need not."""
+        directives = (fact for fact in self._under(name) if fact.is_directive and fact.kind != "doubt")
+        return any(
+            fact.subject == name or (not fact.subject and name in self.names_of(fact.mentions)) for fact in directives
+        )
 
     def is_dimension(self, name: str) -> bool:
         return any(m.is_size and m.usual == name for fact in self._under(name) for m in fact.mentions)

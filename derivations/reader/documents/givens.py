@@ -10,6 +10,7 @@ from derivations.reader.documents.facts import COLUMNS, LAW_KINDS, ROWS, Fact
 from derivations.reader.documents.inference import Inference
 from derivations.reader.documents.mentions import (
     MOMENTS,
+    NOISE_LETTERS,
     calls,
     core,
     is_estimate,
@@ -25,7 +26,7 @@ from derivations.reader.formulas import syntax as s
 
 _LOEWNER = {"<": r"\prec", ">": r"\succ", r"\le": r"\preceq", r"\ge": r"\succeq"}
 _ORDER = re.compile(r"\\[lg]eq?(?:slant)?|[<>≤≥]")
-_LIKELY_RANDOM = (r"\varepsilon \epsilon \xi \eta e u v w \nu".split(), "y Y z x".split())
+_LIKELY_RANDOM = (NOISE_LETTERS, ("y", "Y", "z", "x"))
 
 
 class Givens:
@@ -35,6 +36,7 @@ class Givens:
         self.selection, self.inference, self.view, self.place = selection, inference, selection.view, place
         self.facts = [fact for fact in selection.facts if fact not in dropped]
         self.varied = selection.varied
+        self.idle = selection.idle_models
         self.gaps: list[str] = []
         self.sources: dict[str, Fact] = {}
         self._unknowns = count(1)
@@ -56,17 +58,20 @@ class Givens:
 
     def _is_defined(self, name: str) -> bool:
         definition = self.view.definition(name)
-        return definition in self.facts and name not in self.varied and ":=" in definition.text.replace(r"\coloneqq", ":=")
+        return (
+            definition in self.facts and name not in self.varied and ":=" in definition.text.replace(r"\coloneqq", ":=")
+        )
 
     def _declarations(self) -> Iterator[Origin]:
         declared = {fact.subject for fact in self.facts if fact.kind == "shape"}
         texts = [self.selection.text, *(fact.text for fact in self.facts if fact.kind != "parts" and fact.mentions)]
         whole = {self.view.resolve(m) for text in texts for m in mentions(text) if not m.is_indexed}
-        for name in self.selection.names:
+        for name in (name for name in self.selection.names if name not in self.selection.idle_names):
             if stack := self.inference.stacked(name):
                 matrix, text = stack
                 yield self._inferred(self.inference.declaration(matrix))
-                yield self._inferred(text.replace(ROWS, self.inference.sizes(matrix)[0]))
+                rows, columns = self.inference.sizes(matrix)
+                yield self._inferred(text.replace(ROWS, rows).replace(COLUMNS, columns))
             is_part = bool(stack or self.view.about(name, "parts")) and name not in whole
             if not (name in declared or is_part or self._is_defined(name) or self._is_implied(name)):
                 yield self._inferred(self.inference.declaration(name))
@@ -75,7 +80,9 @@ class Givens:
         r"""A letter in a shape is a dimension, and one in a directive such as `\sigma > 0` is a scalar."""
         bounds = (tree_of(fact.text) for fact in self.facts if fact.kind == "hypothesis" and fact.is_directive)
         if self.inference.sorts.get(name) == "scalar" and not self.inference.is_size(name):
-            return any(isinstance(b, s.Chain) and b.signs[0].text in _LOEWNER and s.Letter(0, name) in b.sides for b in bounds)
+            return any(
+                isinstance(b, s.Chain) and b.signs[0].text in _LOEWNER and s.Letter(0, name) in b.sides for b in bounds
+            )
         shapes = (fact for fact in self.facts if fact.kind == "shape" and self._is_shown(fact))
         return any(m.is_size and m.usual == name for fact in shapes for m in fact.mentions)
 
@@ -85,7 +92,7 @@ class Givens:
     def _stated(self, fact: Fact) -> Iterator[Origin]:
         text = fact.text
         if fact.kind == "definition" and fact.subject in self.varied:
-            if self._is_used_freely(fact.subject):
+            if fact not in self.idle and self._is_used_freely(fact.subject):
                 yield self._from(fact, text.replace(":=", "=", 1))
         elif fact.kind == "shape":
             yield from [self._from(fact, text)] if self._is_shown(fact) else ()
@@ -100,13 +107,19 @@ class Givens:
 
     def _is_used_freely(self, name: str) -> bool:
         """Whether the name stands anywhere but in the definitions of functions."""
-        others = (f for f in self.facts if f.subject != name and not f.parameters and not calls(f.text, ("argmin", "min")))
-        return name in self.view.names(self.selection.text) or any(name in self.view.names_of(f.mentions) for f in others)
+        others = (
+            f for f in self.facts if f.subject != name and not f.parameters and not calls(f.text, ("argmin", "min"))
+        )
+        return name in self.view.names(self.selection.text) or any(
+            name in self.view.names_of(f.mentions) for f in others
+        )
 
     def _random(self) -> list[str]:
         """The names whose law has to be put together: each moment needs something random under it."""
         view = self.view
-        random = [f.subject for f in self.facts if f.kind in LAW_KINDS and f.kind != "law" and not self._is_defined(f.subject)]
+        random = [
+            f.subject for f in self.facts if f.kind in LAW_KINDS and f.kind != "law" and not self._is_defined(f.subject)
+        ]
         if not self.selection.has_moments:
             return []
         texts = [self.selection.text, *(fact.text for fact in self.facts if fact.kind in ("definition", "hypothesis"))]
@@ -115,7 +128,9 @@ class Givens:
         for call in (call for text in texts for call in calls(text, MOMENTS)):
             under = view.free(view.names_of(mentions_in(call)))
             if not any(view.is_random(name) for name in under):
-                random += self._likeliest([name for name in under if self._may_be_random(name)])
+                likeliest = self._likeliest([name for name in under if self._may_be_random(name)])
+                self.gaps += [] if likeliest else ["Nothing under an expectation is known to be random."]
+                random += likeliest
         return list(dict.fromkeys(random))
 
     def _may_be_random(self, name: str) -> bool:
@@ -140,7 +155,7 @@ class Givens:
             yield self._inferred(rf"{mean} \in \mathbb{{R}}^{{{size}}}")
         if not covariance:
             covariance = rf"\Sigma_{{({next(self._unknowns)})}}"
-            yield self._inferred(rf"{covariance} \in \mathbb{{R}}^{{{size} \times {size}}}")
+            yield self._inferred(rf"{covariance} \in \mathbb{{R}}^{{({size}) \times ({size})}}")
         elif size != "1" and self.inference.is_scalar(covariance):
             covariance = "I" if covariance == "1" else f"({covariance}) I" if "+" in covariance else f"{covariance} I"
         if spread and spread.kind == "second moment" and not is_zero(mean):

@@ -121,7 +121,7 @@ class Inference:
         yield {}
         keys = dict.fromkeys([*map(self._key, mentions(text)), *self.view.free(self.view.names(text))])
         old = [key for key in keys if key in self.sorts and key not in (*new, *self.stated)]
-        options = {key: other_sorts(self.sorts[key], key in self.transposed) for key in (*new, *old)}
+        options = {key: other_sorts(key, self.sorts[key], key in self.transposed) for key in (*new, *old)}
         if not may_revise:
             options |= {key: tuple(sort for sort in options[key] if sort == "vector") for key in old}
         for last_resort in (False, True):
@@ -172,7 +172,9 @@ class Inference:
                 self._names[size] = letter
                 stray.remove(letter)
         taken = {*map(root, self.met), *used}
-        self._spare = (name for name in chain("npmkdqr", (f"n_{{{i}}}" for i in count(10))) if self._is_spare(name, taken))
+        self._spare = (
+            name for name in chain("npmkdqr", (f"n_{{{i}}}" for i in count(10))) if self._is_spare(name, taken)
+        )
 
     def _is_spare(self, name: str, taken: set[str]) -> bool:
         return name not in taken and not self.view.is_known(name)
@@ -192,6 +194,7 @@ class Inference:
     def declaration(self, name: str) -> str:
         rows, columns = self.sizes(name)
         if columns != ONE:
+            rows, columns = (f"({size})" if re.search("[-+]", size) else size for size in (rows, columns))
             return rf"{name} \in \mathbb{{R}}^{{{rows} \times {columns}}}"
         if rows != ONE:
             return rf"{name} \in \mathbb{{R}}^{{{rows}}}"
@@ -206,18 +209,31 @@ class Inference:
         if self.sorts.get(name + PART) != "vector" or self.view.about(name, "parts") or name not in self.shapes.ranges:
             return None
         letter = core(name)
-        capital = re.sub(r"(?<![a-zA-Z\\])" + re.escape(letter), letter.upper(), name, count=1) if len(letter) == 1 else name
+        capital = (
+            re.sub(r"(?<![a-zA-Z\\])" + re.escape(letter), letter.upper(), name, count=1) if len(letter) == 1 else name
+        )
         shape = self.shapes.ranges[name], self.shapes.of_name(name + PART)[0]
-        for whole in (self.view.alias(capital), rf"\check{{{capital}}}"):
-            if whole != name and not self.view.definition(whole):
-                self.meet(whole)
-                shapes = self.shapes.copy(self.sorts | {whole: "matrix"})
-                try:
-                    for own, size in zip(shapes.of_name(whole), shape, strict=True):
-                        shapes.equate(own, size)
-                except Mismatch:
-                    continue
+        alike = [
+            each
+            for each, sort in self.sorts.items()
+            if sort == "matrix" and each != name and core(each) == core(capital)
+        ]
+        wholes = (*(each for each in alike if "_" not in each), self.view.alias(capital), rf"\check{{{capital}}}")
+        return next(filter(None, (self._stack(whole, name, shape) for whole in wholes)), None)
+
+    def _stack(self, whole: str, name: str, shape: Shape) -> tuple[str, str] | None:
+        if whole == name or self.view.definition(whole):
+            return None
+        self.meet(whole)
+        for sizes, listing in ((shape, rf"{name}_{{{ROWS}}}]^\top"), (shape[::-1], rf"{name}_{{{COLUMNS}}}]")):
+            shapes = self.shapes.copy(self.sorts | {whole: "matrix"})
+            try:
+                for own, size in zip(shapes.of_name(whole), sizes, strict=True):
+                    shapes.equate(own, size)
+            except Mismatch:
+                continue
+            if len(set(shapes.of_name(whole))) == 2 or len(set(self.shapes.of_name(whole))) == 1:
                 self.sorts[whole] = "matrix"
                 shapes.sorts, self.shapes = self.sorts, shapes
-                return whole, rf"{whole} = [{name}_1, \dots, {name}_{{{ROWS}}}]^\top"
+                return whole, rf"{whole} = [{name}_1, \dots, {listing}"
         return None

@@ -10,6 +10,7 @@ from derivations.reader.documents.facts import LAW_KINDS, Fact, FactKind, Ledger
 from derivations.reader.documents.mentions import (
     MOMENTS,
     calls,
+    core,
     defined_by,
     is_capital,
     mention_of,
@@ -28,7 +29,9 @@ from derivations.terms import TermError
 _SIGN = re.compile(r":\s*=|=\s*:|\\[a-zA-Z]+|.")
 _ENTRY = re.compile(r"(.+)_[ij]")
 _DOTS = re.compile(r"\\[lcvd]?dots|\.\.\.")
-_LETTER = re.compile(r"\\(?:var)?(?:epsilon|beta|theta|mu|eta|xi|Sigma|Omega)|(?<![a-zA-Z\\])[A-DF-HJ-Za-hu-z](?![a-zA-Z])")
+_LETTER = re.compile(
+    r"\\(?:var)?(?:epsilon|beta|theta|mu|eta|xi|Sigma|Omega)|(?<![a-zA-Z\\])[A-DF-HJ-Za-hu-z](?![a-zA-Z])"
+)
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,18 @@ class Learner:
         if said.provenance == "directive":
             whole = name_of(tree) if said.sign == ":=" and (tree := tree_of(said.left)) else None
             return key_of(whole or name)
-        return name and self.ledger.view().alias(name)
+        return self.ledger.view().alias(name) if name else self._squared_name(said)
+
+    def _squared_name(self, said: Said) -> str:
+        """The `s^2` of `s^2 = ...` is a name, unless `s` is one."""
+        view = self.ledger.view()
+        mention = mention_of(tree) if (tree := tree_of(said.left)) else None
+        if not mention or not mention.spellings[0].endswith("^2") or mention.usual in view.names(said.right):
+            return ""
+        is_free = all(fact.kind == "doubt" for fact in view.mentioning(mention.usual))
+        return (
+            mention.spellings[0] if is_free and (not is_capital(mention.usual) or core(mention.usual) in "RS") else ""
+        )
 
     def is_circular(self, said: Said) -> bool:
         view = self.ledger.view()
@@ -116,7 +130,7 @@ class Learner:
         if right and (listing := listing_of(right)):
             self._name_parts(key_of(listing.name), name, said)
         elif _DOTS.search(said.right) and said.provenance != "directive":
-            self.add("doubt", name, f"The entries of {name} are written out at line {said.place.line}.", said)
+            self.add("doubt", name, "", said)
         elif self._makes_room(name, said):
             if right is None and said.provenance != "directive":
                 self.add("gap", name, f"The definition of {name} at line {said.place.line} could not be read.", said)
@@ -183,7 +197,11 @@ class Learner:
     def _declare(self, said: Said) -> None:
         tree = tree_of(said.left)
         is_directive = said.provenance == "directive"
-        names = [key_of(name_of(item) or "") if is_directive else plain_name(item) for item in s.items_of(tree)] if tree else [""]
+        names = (
+            [key_of(name_of(item) or "") if is_directive else plain_name(item) for item in s.items_of(tree)]
+            if tree
+            else [""]
+        )
         if not all(names):
             if is_directive:
                 self.add("hypothesis", "", said.text, said)
@@ -214,7 +232,7 @@ class Learner:
             parameters = _top_level_items(law[2]) if law else []
             family = re.sub(r"\\math[a-z]+|\\text|\\operatorname|_.*|i\.?i\.?d\.?|[{} ]", "", law[1]) if law else ""
             if len(parameters) == 2 and family in ("", "N", "Normal", "MVN", "NID", "IID", "WN"):
-                for each in dict.fromkeys([name, *whole_of(name)]):
+                for each in with_whole(name, said.right):
                     self.replace("mean", each, parameters[0], said, ("law", "mean"))
                     self.replace("covariance", each, parameters[1], said, ("law", "covariance", "second moment"))
                     self.replace("random", each, "N" * (family not in ("", "IID", "WN")), said, ("law", "random"))
@@ -227,12 +245,16 @@ class Learner:
         """Enters `E[u] = m`, `Var(u) = C` or `E[u u^T] = C`, if the relation is one of these."""
         kind, name = moment_of(said.left)
         name = self.ledger.view().alias(name) if name else ""
-        if not name or said.sign not in ("=", ":=") or calls(said.right, MOMENTS) or self.ledger.view().definition(name):
+        if (
+            not name
+            or said.sign not in ("=", ":=")
+            or calls(said.right, MOMENTS)
+            or self.ledger.view().definition(name)
+        ):
             return False
         rivals: tuple[FactKind, ...] = ("law", "mean") if kind == "mean" else ("law", "covariance", "second moment")
-        for each in dict.fromkeys([name, *whole_of(name)]):
-            if each == name or not mentions(said.right) or all(not _ENTRY.match(m.usual) for m in mentions(said.right)):
-                self.replace(kind, each, said.right, said, rivals)
+        for each in with_whole(name, said.right):
+            self.replace(kind, each, said.right, said, rivals)
         return True
 
     def lose(self, said: Said) -> None:
@@ -243,9 +265,10 @@ class Learner:
             self.add("gap", self.ledger.view().alias(name), cause, said)
 
 
-def whole_of(name: str) -> list[str]:
-    """The vector of which a name such as `e_i` is an entry."""
-    return [match[1]] if (match := _ENTRY.fullmatch(name)) else []
+def with_whole(name: str, value: str) -> list[str]:
+    """What is said alike of every `e_i` is said of the vector `e` too."""
+    match = _ENTRY.fullmatch(name)
+    return [name, match[1]] if match and not re.search(r"_\{? ?[ij]", value) else [name]
 
 
 def moment_of(text: str) -> tuple[FactKind, str]:
@@ -255,7 +278,9 @@ def moment_of(text: str) -> tuple[FactKind, str]:
             return "mean" if operator == "E" else "covariance", name
         case s.Call(_, "E", None, None, (s.Product(_, (first, second), _),)) if name := plain_name(first):
             base, subscript, superscripts = s.unscripted(second)
-            mention = mention_of(s.Scripted(0, s.unbracketed(base), subscript, superscripts[:-1])) if superscripts else None
+            mention = (
+                mention_of(s.Scripted(0, s.unbracketed(base), subscript, superscripts[:-1])) if superscripts else None
+            )
             if superscripts and superscripts[-1].text in TRANSPOSES:
                 if name in (plain_name(s.unbracketed(base)), mention and mention.usual):
                     return "second moment", name

@@ -17,6 +17,7 @@ MOMENTS = ("E", "Var", "Cov")
 DERIVATIVES = ("nabla", "partial", "d")
 CONSTANTS = (*IDENTITIES, r"\mathbf{0}", r"\mathbf{1}", "0", "1")
 DIMENSION_LETTERS = "nmkpdqrNMKDT"
+NOISE_LETTERS = (r"\varepsilon", r"\epsilon", r"\xi", r"\eta", r"\nu", "e", "u", "v", "w", "n")
 NAMED_NORMS = ("F", "2", "op", "Fro", "fro", "Frob", "HS")
 _LETTER_AS_LABEL = re.compile(r"[a-ce-ilosu-zA-GI-MO-SU-Z]|\\(?:lambda|star)|0")
 _CORE = re.compile(r"(?:\\[a-zA-Z]+\{)*(\\?[a-zA-Z]+)")
@@ -137,6 +138,13 @@ def defined_by(text: str) -> tuple[str, tuple[str, ...]]:
     return (plain_name(head), parameters) if parameters or not rest else ("", ())
 
 
+def added_name(text: str) -> str:
+    """The name that ends the sum on a relation's right side, as the noise does in a model."""
+    tree = tree_of(text)
+    right = tree.sides[-1] if isinstance(tree, s.Chain) else None
+    return plain_name(right.terms[-1]) if isinstance(right, s.Sum) else ""
+
+
 def calls(text: str, operators: tuple[str, ...]) -> list[s.Call]:
     return [call for call in _calls(text) if call.operator in operators]
 
@@ -167,6 +175,20 @@ def is_capital(name: str) -> bool:
     return core(name).lstrip("\\").removeprefix("var")[:1].isupper()
 
 
+def at_other_times(name: str) -> list[str]:
+    """For `x_k`, the names `x_{k-1}` and `x_{k+1}`, and so on."""
+    match = re.fullmatch(r"([^_]+)_(?:([ktn])|\{([ktn])(?:[-+]1)?\})(.*)", name)
+    if not match:
+        return []
+    letter, time, rest = match[1], match[2] or match[3], match[4]
+    return [other for index in (time, f"{{{time}-1}}", f"{{{time}+1}}") if (other := f"{letter}_{index}{rest}") != name]
+
+
+def is_entry(name: str) -> bool:
+    r"""Whether the subscript looks like a place in an array, as in `y_i` or `h_{ij}`."""
+    return bool(re.search(r"_(?:[ij]|\{[ij],?[ij1-9]\})$", name))
+
+
 def is_estimate(name: str) -> bool:
     """Whether the name looks like that of something worked out, rather than of something arbitrary."""
     return bool(_ESTIMATE.search(name))
@@ -190,6 +212,20 @@ def at_the_estimate(text: str) -> str:
         return rf"\nabla {call}" if is_estimate(name) and name != plain_name(tree_of(variable)) else match[0]
 
     return _AT_A_POINT.sub(respelled, text) if calls(text, DERIVATIVES) else text
+
+
+def as_blocks(text: str) -> str:
+    """A side such as `[X_1 X_2]` or `(a', b')'` lists blocks, which the notation puts in a bmatrix."""
+    fence, _, superscripts = s.unscripted(tree) if (tree := tree_of(text)) else (None, None, ())
+    if not (isinstance(fence, s.Fence) and fence.is_bracket and all(each.text in TRANSPOSES for each in superscripts)):
+        return text
+    cells = (
+        s.items_of(fence.body) if isinstance(fence.body, s.Items) or fence.opening != "[" else s.factors_of(fence.body)
+    )
+    names = [name_of(cell) or "" for cell in cells]
+    if len(names) < 2 or not all(names):
+        return text
+    return rf"\begin{{bmatrix}} {' & '.join(names)} \end{{bmatrix}}" + r"^\top" * len(superscripts)
 
 
 _CONDITION = re.compile(

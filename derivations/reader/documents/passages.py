@@ -209,7 +209,9 @@ class _Scanner:
         if not any(path.samefile(outer) for outer in self.reading):
             self.scan(path)
         elif not self.only_macros:  # A chapter's parent includes that chapter.
-            raise DocumentError(f"{token.place}: {path} includes itself. Remove the {token.text} that closes the cycle.")
+            raise DocumentError(
+                f"{token.place}: {path} includes itself. Remove the {token.text} that closes the cycle."
+            )
 
     def _file_name(self) -> str:
         if self.stream.peek() != "{":

@@ -5,12 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import combinations
 
 from derivations.reader.documents.chains import SIGNS, Chain, chains_in
 from derivations.reader.documents.facts import COLUMNS, ROWS, Fact
-from derivations.reader.documents.learning import Learner, Said, moment_of, whole_of
-from derivations.reader.documents.mentions import is_capital, is_estimate, mentions, plain_name, tree_of, unconditioned
+from derivations.reader.documents.learning import Learner, Said, moment_of, with_whole
+from derivations.reader.documents.mentions import (
+    added_name,
+    as_blocks,
+    is_capital,
+    is_entry,
+    is_estimate,
+    mentions,
+    mentions_in,
+    plain_name,
+    tree_of,
+    unconditioned,
+)
 from derivations.reader.documents.passages import Break, Display, Inline
 from derivations.reader.documents.sentences import Cue, Sentence, cue_of
 from derivations.reader.documents.tokens import Place
@@ -35,6 +47,11 @@ _HYPOTHESES = {
     "nonzero": (r"@ \neq 0",),
     "positive": ("@ > 0",),
 }
+_FACTORISATIONS = {
+    r"\bSVD\b|singular[ -]value decomposition": ("orthonormal", "diagonal", "orthogonal"),
+    r"eigen-?(?:value )?decomposition|spectral (?:decomposition|theorem)|diagonali[sz]": ("orthogonal", "diagonal"),
+    r"\bQR\b": ("orthonormal", ""),
+}
 _OF_ANY_NAME = ("definite", "invertible", "column_rank", "row_rank")  # The rest follow from a definition, or are false.
 _OF_VECTORS = ("unit", "nonzero", "positive")
 _SORTS = ("row", "vector", "matrix", "scalar", "square")
@@ -46,6 +63,7 @@ class Prose:
         self.learner, self.ledger = learner, learner.ledger
         self.subjects: tuple[str, ...] = ()
         self.section_start = 0
+        self.facts_read = 0  # How many there were when the last words had been read.
         self.environments: list[int] = []  # When each open theorem, example or the like began.
         self.local: list[Fact] = []  # The hypotheses of the last one that closed, which its proof may use.
         self.until: dict[str, list[Fact]] = {"sentence": [], "paragraph": [], "section": []}
@@ -99,11 +117,35 @@ class Prose:
             if trait.cue == "condition":
                 self.firm_in_paragraph += (fact for fact in self.ledger.facts[first:] if fact.kind == "hypothesis")
         self.subjects = clause.subjects
+        self._factorisation(sentence, self.facts_read)
+        self.facts_read = len(self.ledger.facts)
+
+    def _factorisation(self, sentence: Sentence, first: int) -> None:
+        """The name of a decomposition says what its factors are like, unless the sentence says so itself."""
+        words = " ".join(part for part in sentence.parts if isinstance(part, str))
+        name = next((name for name in _FACTORISATIONS if re.search(name, words, re.IGNORECASE)), None)
+        for fact in self.ledger.facts[first:] if name else ():
+            if name and fact.kind == "definition" and isinstance(tree := tree_of(fact.text), s.Chain):
+                view = self.ledger.view()
+                factors = view.names_of(mentions_in(tree.sides[-1]))
+                said = Said("", "", "", "prose", fact.place)
+                if len(factors) != len(_FACTORISATIONS[name]) or not all(map(is_capital, factors)):
+                    self.learner.add(
+                        "gap", fact.subject, f"The decomposition in line {fact.place.line} was not read.", said
+                    )
+                    continue
+                for factor, trait in zip(factors, _FACTORISATIONS[name], strict=True):
+                    self.learner.add("doubt", factor, "", said)
+                    if trait and not view.involving(factor, "hypothesis") and not view.definition(factor):
+                        is_oblong = trait == "orthogonal" and view.about(factor, "shape")
+                        self._property(
+                            Trait("orthonormal" if is_oblong else trait, (), (), "assume", fact.place), factor, said
+                        )
 
     def _formula(self, chain: Chain, cue: Cue, words: str, has_display: bool) -> None:
         if re.search(r"(?:\bnot|n't|\bunless|\bwhether|\bnever|\binstead of|\bthan)\b[^,;]{0,25}$", words):
             return
-        sides = [unconditioned(side)[0] for side in chain.sides]
+        sides = [as_blocks(unconditioned(side)[0]) for side in chain.sides]
         for number, sign in enumerate(chain.signs):
             if sign.text not in SIGNS.values() or not (sides[number] and sides[number + 1]):
                 return
@@ -113,18 +155,21 @@ class Prose:
                 self._order(said, cue)
             elif text in (r"\in", r"\sim", r"\perp"):
                 self.learner.state(said)
+            elif len(sides) > 2 and not self.learner.subject(Said(sides[0], text, sides[-1], "prose", sign.place)):
+                self._equation(replace(said, right=sides[-1]), cue, words, has_display)
             elif number == 0:
-                is_moment = moment_of(sides[0])[1] and len(sides) > 2
-                self._equation(Said(sides[0], text, sides[-1], "prose", sign.place) if is_moment else said, cue, words, has_display)
+                self._equation(said, cue, words, has_display)
 
     def _order(self, said: Said, cue: Cue) -> None:
         view = self.ledger.view()
         names = view.names(said.text)
-        if not tree_of(said.text) or not names or any(name in "ij" for name in names):
+        if not tree_of(said.text) or not names or r"\infty" in said.text or any(name in "ij" for name in names):
             return
         is_bound = len(names) == 1 or isinstance(tree_of(said.left), s.Items)
         is_derived = any(view.definition(name) for name in names)
         is_regular = said.sign in (">", r"\succ", r"\neq") and not mentions(said.right)
+        if not is_regular:
+            self.doubt(said)
         if cue == "conclude" or (is_derived and not is_regular):
             return
         first = len(self.ledger.facts)
@@ -149,19 +194,41 @@ class Prose:
                 learner.define(said)
         elif name and (said.sign != "=" or (self.is_new(name) and not is_value)):
             learner.state(said)
-        elif cue == "condition" or (name and is_value and cue != "assume"):
+        elif (cue == "condition" and not self._is_of_newcomer(said, is_value)) or (
+            name and is_value and cue != "assume"
+        ):
             with self.lasting(passing if cue == "condition" or has_display else "sentence"):
                 learner.state(said, tentative=cue != "condition")
-        elif cue in ("assume", "define", "where") or (name and self.looks_defining(said)):
+            self.doubt(said)
+        elif cue in ("assume", "define", "where", "condition") or (name and self.looks_defining(said)):
             with self.lasting("section" if self.is_special_case(said) else ""):
                 learner.state(said)
+            if not name:
+                self.doubt(said)
         elif moment_of(said.left)[1]:
             kind, symbol = moment_of(said.left)
             if not view.about(view.alias(symbol), "law", kind):
                 learner.moment(said)
-        elif tree_of(said.text) and self.constrains(said):
-            with self.lasting("section"):
-                learner.add("hypothesis", "", said.text, said, tentative=True)
+        else:
+            if tree_of(said.text) and self.constrains(said):
+                with self.lasting("section"):
+                    learner.add("hypothesis", "", said.text, said, tentative=True)
+            self.doubt(said)
+
+    def _is_of_newcomer(self, said: Said, is_value: bool) -> bool:
+        """A condition on a name that has only just come up says what that name is."""
+        view = self.ledger.view()
+        is_new = (
+            all(fact.born > self.learner.batch > 0 for fact in view.mentioning(name)) for name in view.names(said.text)
+        )
+        return not (is_value and self.learner.subject(said)) and any(is_new)
+
+    def doubt(self, said: Said) -> None:
+        """A relation that is not among a step's givens may still have been meant to be."""
+        view = self.ledger.view()
+        for name in view.names(said.text) or view.names(said.left):
+            if not (view.definition(name) or view.is_dimension(name)):
+                self.learner.add("doubt", name, "", said)
 
     def looks_defining(self, said: Said) -> bool:
         """Whether `name = formula`, for a name that has been met, gives a model or an estimate."""
@@ -176,17 +243,20 @@ class Prose:
     def is_special_case(self, said: Said) -> bool:
         """Whether the relation narrows names of an earlier section, as `X^T X = I` does."""
         view = self.ledger.view()
-        firsts = [min((fact.born for fact in view.mentioning(name)), default=self.ledger.now) for name in view.names(said.text)]
-        is_model = isinstance(tree_of(said.right), s.Sum) or moment_of(said.left)[1] or is_estimate(self.learner.subject(said))
+        firsts = [
+            min((fact.born for fact in view.mentioning(name)), default=self.ledger.now)
+            for name in view.names(said.text)
+        ]
+        is_model = (
+            isinstance(tree_of(said.right), s.Sum) or moment_of(said.left)[1] or is_estimate(self.learner.subject(said))
+        )
         return not is_model and all(first < self.section_start for first in firsts[:1])
 
     def constrains(self, said: Said) -> bool:
         """Whether an equation could hardly be an identity: it has a free name on one side only, or an unknown."""
         view = self.ledger.view()
         left, right = view.names(said.left), view.names(said.right)
-        explained = {
-            name for each in (*left, *right) if view.definition(each) for name in view.unfolded([each])
-        }
+        explained = {name for each in (*left, *right) if view.definition(each) for name in view.unfolded([each])}
         loose = [name for name in (*left, *right) if not (view.is_random(name) or view.is_dimension(name))]
         if any(is_estimate(name) for name in view.free(loose)):
             return True
@@ -217,10 +287,13 @@ class Prose:
         view = self.ledger.view()
         is_name = bool(plain_name(tree_of(subject)))
         is_lower_case = is_name and not is_capital(subject)
-        if is_lower_case and trait.name not in _OF_VECTORS:
+        if is_name and (is_lower_case or is_entry(subject)) != (trait.name in _OF_VECTORS):
             return
         term = subject if is_name and "^" not in subject else f"({subject})"
-        texts = [text.replace("(@)", f"({subject})").replace("@", term).replace("#", "".join(trait.values)) for text in _HYPOTHESES[trait.name]]
+        texts = [
+            text.replace("(@)", f"({subject})").replace("@", term).replace("#", "".join(trait.values))
+            for text in _HYPOTHESES[trait.name]
+        ]
         if trait.is_denied:
             facts = view.mentioning(subject)
             self.ledger.retire(fact for fact in facts if fact.text in texts and not fact.is_directive)
@@ -233,7 +306,7 @@ class Prose:
             if not any(fact.text == text and fact.firm_until > view.time for fact in view.about(subject)):
                 self.learner.add("hypothesis", subject if is_name else "", text, said, tentative=is_remark)
         if trait.name == "diagonal" and is_name:
-            self.learner.add("doubt", subject, f"Line {said.place.line} says that {subject} is diagonal.", said)
+            self.learner.add("doubt", subject, "", said)
 
     def _describe(self, trait: Trait, name: str, said: Said) -> None:
         view, learner, values = self.ledger.view(), self.learner, trait.values
@@ -248,14 +321,16 @@ class Prose:
         elif view.definition(name):
             return
         elif trait.name == "unclear":
-            learner.add("doubt", name, f"Line {said.place.line} may say more of {name} than could be read.", said)
+            learner.add("doubt", name, "", said)
         elif trait.name == "hat":
             design = values[0]
-            learner.define(Said(name, ":=", rf"{design} ({design}^\top {design})^{{-1}} {design}^\top", "prose", said.place))
+            learner.define(
+                Said(name, ":=", rf"{design} ({design}^\top {design})^{{-1}} {design}^\top", "prose", said.place)
+            )
         elif trait.name == "covariance_of":
             self._covariance_of(name, view.alias(values[0]), said)
         else:
-            for each in (name, *whole_of(name)):
+            for each in with_whole(name, "".join(values)):
                 self._moment(trait, each, said)
 
     def _covariance_of(self, name: str, symbol: str, said: Said) -> None:
@@ -285,10 +360,9 @@ class Prose:
     def _noise(self) -> str:
         """The last term of the latest model."""
         for fact in reversed(self.ledger.facts[-50:]):
-            tree = tree_of(fact.text) if fact.kind == "definition" and fact.died > self.ledger.now else None
-            if isinstance(tree, s.Chain) and isinstance(model := tree.sides[-1], s.Sum):
-                if (name := plain_name(model.terms[-1])) and not self.ledger.view().definition(name):
-                    return name
+            name = added_name(fact.text) if fact.kind == "definition" and fact.died > self.ledger.now else ""
+            if name and not self.ledger.view().definition(name):
+                return name
         return ""
 
 

@@ -97,7 +97,9 @@ class _Reader:
             self.learner.directive(plain_text(display.tokens), display.place)
         elif self.directive == "@claim" and not chains:
             text = plain_text(display.tokens)
-            self.roles.found.append(Step(*display.place, text, "unread", cause=_why_no_relation(text), under_claim=True))
+            self.roles.found.append(
+                Step(*display.place, text, "unread", cause=_why_no_relation(text), under_claim=True)
+            )
         self.directive = ""
         self.roles.display(chains, setting)
 
@@ -144,7 +146,9 @@ def _formulas(directive: Directive) -> list[str]:
 
 def _defined_in(parts: Iterable[Part]) -> frozenset[str]:
     givens = (part for part in parts if isinstance(part, Directive) and part.name == "@given")
-    return frozenset(defined_by(text.partition(":=")[0])[0] for given in givens for text in _formulas(given) if ":=" in text)
+    return frozenset(
+        defined_by(text.partition(":=")[0])[0] for given in givens for text in _formulas(given) if ":=" in text
+    )
 
 
 def _why_no_relation(text: str) -> str:

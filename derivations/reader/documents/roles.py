@@ -12,8 +12,10 @@ from derivations.reader.documents.learning import Said, moment_of
 from derivations.reader.documents.mentions import (
     DERIVATIVES,
     MOMENTS,
+    as_blocks,
     at_the_estimate,
     calls,
+    core,
     defined_by,
     is_estimate,
     is_zero,
@@ -26,6 +28,16 @@ from derivations.reader.documents.prose import Prose
 from derivations.reader.documents.sentences import Cue, cue_of
 from derivations.reader.documents.step import Kind, Step
 from derivations.reader.formulas import syntax as s
+
+_PENALTIES = (
+    r"\lambda",
+    r"\alpha",
+    r"\tau",
+    "W",
+    r"\Omega",
+    r"\Sigma",
+    "V",
+)  # And weights: what one estimator has over another.
 
 
 @dataclass
@@ -95,7 +107,10 @@ class Roles:
         if not is_next_row and not self.system.is_being_solved and setting.cue != "conclude":
             self.system = _System()
         is_continued = not chain.sides[0]
-        sides = [self._readable(side, setting.directive == "@claim") for side in (chain.sides[0] or self.last_side, *chain.sides[1:])]
+        sides = [
+            self._readable(side, setting.directive == "@claim")
+            for side in (chain.sides[0] or self.last_side, *chain.sides[1:])
+        ]
         links = [
             Said(left, sign.text, right, "directive" if setting.directive == "@given" else "display", sign.place)
             for left, sign, right in zip(sides, chain.signs, sides[1:], strict=False)
@@ -118,7 +133,13 @@ class Roles:
 
     def _readable(self, side: str, is_claimed: bool) -> str:
         text, designs = unconditioned(side)
-        return side if any(map(self.ledger.view().is_random, designs)) else text if is_claimed else at_the_estimate(text)
+        return (
+            side
+            if any(map(self.ledger.view().is_random, designs))
+            else text
+            if is_claimed
+            else as_blocks(at_the_estimate(text))
+        )
 
     def _note(self, said: Said, kind: Kind, cause: str) -> None:
         self.found.append(Step(*said.place, _shown(said).text, kind, cause=cause))
@@ -152,7 +173,9 @@ class Roles:
             view = self.ledger.view()
             name = self.learner.subject(said)
             if said.sign == r"\sim" and (not name or view.definition(name)):
-                self._note(said, "unread", "A claim about a law is outside the notation. State its mean and covariance.")
+                self._note(
+                    said, "unread", "A claim about a law is outside the notation. State its mean and covariance."
+                )
             else:
                 self.learner.state(said)
                 self._note(said, "assumed", "It is taken as a hypothesis.")
@@ -203,7 +226,9 @@ class Roles:
         marked = [number for number, said in enumerate(links) if said.sign == IMPOSED]
         if marked or any(said.sign != "=" for said in links):
             return marked[0] if marked else None
-        has_gradient = any(re.search(r"\\nabla|\\partial|∇|∂", said.text) or calls(said.text, DERIVATIVES) for said in links)
+        has_gradient = any(
+            re.search(r"\\nabla|\\partial|∇|∂", said.text) or calls(said.text, DERIVATIVES) for said in links
+        )
         if has_gradient or (setting.is_solving and not self.system.equations and self._has_unknown(links[0])):
             return 0 if is_zero(links[0].left) else len(links) - 1 if is_zero(links[-1].right) else None
         return None
@@ -217,7 +242,9 @@ class Roles:
         if len(links) > 1 and is_zero(said.left) and links[-1] is not said:
             said = replace(said, right=links[-1].right)
         if self._has_unknown(said):
-            self._join_system(_shown(said), is_new=self.system.row not in self.system.equations or not self.system.is_being_solved)
+            self._join_system(
+                _shown(said), is_new=self.system.row not in self.system.equations or not self.system.is_being_solved
+            )
             self.system.is_being_solved = True
 
     def _join_system(self, said: Said, *, is_new: bool) -> None:
@@ -262,17 +289,21 @@ class Roles:
             else:
                 self._join_system(said, is_new=not is_next_row)
                 view = self.ledger.view()
-                self.system.is_being_solved |= setting.is_solving or any(map(is_estimate, view.free(view.names(said.text))))
+                self.system.is_being_solved |= setting.is_solving or any(
+                    map(is_estimate, view.free(view.names(said.text)))
+                )
+        self.prose.doubt(said)
 
     def _may_be_imposed(self, said: Said, setting: Setting) -> bool:
         view = self.ledger.view()
         if setting.insists or (setting.is_solving and self._has_unknown(said)):
             return True
         names = view.free(view.names(said.text))
-        if names and all(any(fact.is_directive for fact in view.about(name)) or view.is_dimension(name) for name in names):
+        if names and all(view.is_settled(name) or view.is_dimension(name) for name in names):
             return False
         is_all_free = not any(view.definition(name) for name in view.names(said.text))
-        if is_all_free and setting.cue in ("assume", "where", "condition"):
+        is_property = len(names) == 1 and not calls(said.text, (*MOMENTS, *DERIVATIVES))
+        if is_all_free and (is_property or setting.cue in ("assume", "where", "condition")):
             return True
         if calls(said.text, MOMENTS):
             return is_all_free and is_zero(said.right) and len(view.names(said.text)) > 1
@@ -320,15 +351,22 @@ class Roles:
         old = view.definition(name)
         if old and old.parameters != defined_by(said.left)[1] and defined_by(said.left)[1]:
             return False
-        if learner.is_circular(said) or view.is_random(name) or view.is_dimension(name):
+        has_own_law = (
+            view.is_random(name)
+            and not is_estimate(name)
+            and not any(map(view.is_random, view.free(view.names(said.right))))
+        )
+        if learner.is_circular(said) or has_own_law or view.is_dimension(name) or view.about(name, "law"):
             if not old and not any(view.definition(each) for each in view.names(said.right)):
                 self._claim(said, may_be_imposed=True)
                 return True
             return False
         if not old:
             is_alias = self._names_right(said) and view.is_known(name)
-            is_special = setting.cue in ("condition", "assume") and view.is_known(name) and self.prose.is_special_case(said)
-            with self.prose.lasting("section" if is_special else ""):
+            is_special = (
+                setting.cue in ("condition", "assume") and view.is_known(name) and self.prose.is_special_case(said)
+            )
+            with self.prose.lasting("section" if is_special or not mentions(said.right) else ""):
                 self._define(said.turned if is_alias else said)
         elif learner.repeats(said, old):
             self._note(said, "assumed", f"It repeats the definition of {name}.")
@@ -336,22 +374,31 @@ class Roles:
             (setting.cue == "define" or said.sign == r"\equiv") and not (old.is_directive and old.born > learner.batch)
         ):
             self._define(said)
-        elif not old.is_directive and self._has_changed(name, said):
+        elif not old.is_directive and self._has_changed(old, said):
             self._claim(said, may_be_imposed=True, premises=self._premises())
             learner.define(replace(said, sign=":="))
         else:
             return False
         return True
 
-    def _has_changed(self, name: str, said: Said) -> bool:
+    def _has_changed(self, definition: Fact, said: Said) -> bool:
         """Whether the new formula rests on something that the old one could not, as ridge does beside least squares."""
-        view = self.ledger.view()
+        view, name = self.ledger.view(), definition.subject
         old = view.free([name])
-        related = {n for each in old for f in view.mentioning(each) if f.kind != "definition" for n in view.names_of(f.mentions)}
+        related = {
+            n
+            for each in old
+            for f in view.mentioning(each)
+            if f.kind != "definition"
+            for n in view.names_of(f.mentions)
+        }
         new = [m for m in view.free(view.names(said.right)) if m not in (*old, *related) and not view.is_dimension(m)]
-        tree = tree_of(view.definition(name).text)  # type: ignore[union-attr]
+        tree = tree_of(definition.text)
         is_abstract = isinstance(tree, s.Chain) and isinstance(tree.sides[-1], s.Call)
-        return bool(view.about(name, "gap")) or (bool(new) and not is_abstract)
+        is_simpler = definition.born < self.prose.section_start and any(
+            each not in view.free(view.names(said.right)) and core(each) in _PENALTIES for each in old
+        )
+        return bool(view.about(name, "gap")) or ((bool(new) or is_simpler) and not is_abstract)
 
 
 def _shown(said: Said) -> Said:

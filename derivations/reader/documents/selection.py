@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from derivations.reader.documents.facts import LAW_KINDS, Fact, View
+from derivations.reader.documents.facts import LAW_KINDS, Fact, FactKind, View
 from derivations.reader.documents.mentions import (
     DERIVATIVES,
     MOMENTS,
+    NOISE_LETTERS,
+    added_name,
+    core,
+    at_other_times,
     calls,
     is_capital,
+    is_entry,
     is_estimate,
     mentions,
+    mentions_in,
     plain_name,
 )
 from derivations.reader.formulas.calls import EXTREMA
@@ -82,7 +89,9 @@ class Selection:
         view = self.view
         end = bisect_left(view.ledger.hypotheses, view.time, key=lambda fact: fact.born)
         latest = view.ledger.hypotheses[max(0, end - MAX_HYPOTHESES) : end]
-        filed = (fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts", "law"))
+        filed = (
+            fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts", "law")
+        )
         found = {fact for fact in (*latest, *filed) if fact.died > view.time}
         found = {fact for fact in found if self.wide or fact.firm_until > view.time}
         self.is_cut_short |= len(found) > 2 * MAX_HYPOTHESES
@@ -96,7 +105,9 @@ class Selection:
         if fact.kind == "independence":
             return all(shared) and (fact.is_directive or self.has_moments)
         if fact.kind == "law":  # It says that its covariance is semidefinite.
-            return any(is_capital(name) and name in self.names for name in symbols[1:]) and self._is_silent_on(symbols[1:])
+            return any(is_capital(name) and name in self.names for name in symbols[1:]) and self._is_silent_on(
+                symbols[1:]
+            )
         if fact.kind == "parts":
             return all(shared) and "diag" in fact.text.lower()
         if calls(fact.text, MOMENTS) and not (self.has_moments or fact.is_directive):
@@ -120,20 +131,84 @@ class Selection:
         operators = (*DERIVATIVES, *EXTREMA)
         bound = [plain_name(call.subscript) for text in self.texts for call in calls(text, operators)]
         bound += (parameter for fact in self.chosen for parameter in fact.parameters)
-        return list(dict.fromkeys(self.view.alias(name) for name in bound if name))
+        names = [self.view.alias(name) for name in bound if name]
+        # The data stay fixed while a parameter of their model varies.
+        data = (
+            f
+            for f in self.chosen
+            if self._noise_of(f) and not set(names).isdisjoint(self.view.names_of(f.mentions[1:]))
+        )
+        return list(dict.fromkeys([*names, *(fact.subject for fact in (*data, *self.idle_models))]))
 
-    def remarks(self, kind: str) -> Iterator[str]:
-        """The doubts or the gaps about the names that no directive has spoken for."""
+    def _noise_of(self, fact: Fact) -> str:
+        """The `e` of a model such as `y = X b + e`, if that is what the fact is."""
+        noise = (
+            added_name(fact.text) if fact.kind == "definition" and not (fact.is_directive or fact.parameters) else ""
+        )
+        is_model = noise and core(noise) in NOISE_LETTERS and core(fact.subject) not in NOISE_LETTERS
+        return self.view.alias(noise) if is_model and not self.view.definition(self.view.alias(noise)) else ""
+
+    @cached_property
+    def idle_models(self) -> list[Fact]:
+        """A model whose noise stands nowhere else says nothing of its data."""
+        models = {} if self.has_moments else {fact: noise for fact in self.chosen if (noise := self._noise_of(fact))}
+        return [fact for fact, noise in models.items() if noise not in self._names_beside([fact])]
+
+    @property
+    def idle_names(self) -> set[str]:
+        return set(self.names) - self._names_beside(self.idle_models) if self.idle_models else set()
+
+    def _names_beside(self, facts: list[Fact]) -> set[str]:
+        others = (fact for fact in self.chosen if fact not in facts and fact.kind != "shape")
+        names = {*self.view.names(self.text), *(name for fact in others for name in self.view.names_of(fact.mentions))}
+        return names | {name for name in self.names if self.view.is_dimension(name)}
+
+    def doubts(self) -> list[str]:
+        used = {fact.place for fact in self.chosen if fact.kind == "hypothesis"}
+        facts = [fact for fact in self._remarks("doubt") if fact.place not in used]
+        lines = sorted({fact.place.line for fact in facts if not fact.text})[-3:]
+        where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+        return [*(fact.text for fact in facts if fact.text), *([f"The text in {where} may say more."] if lines else ())]
+
+    def gaps(self) -> Iterator[str]:
         view = self.view
+        yield from (fact.text for fact in self._remarks("gap"))
         indexed = {view.resolve(m) for text in self.texts for m in mentions(text) if m.is_indexed}
-        for name in self.names:
-            is_settled = any(fact.is_directive for fact in view.about(name, "shape", "definition", "parts"))
-            yield from (f.text for f in view.about(name) if f.kind == kind and (f.is_directive or not is_settled))
-            if kind == "gap" and not is_settled:
-                is_explained = view.definition(name) or view.is_random(name) or view.involving(name, "hypothesis")
-                if is_estimate(name) and not is_explained:
-                    yield f"No definition of {name} was found."
-                if name in indexed and view.about(f"{name}_i", "definition", "gap"):
-                    yield f"What is said of {name}_i was not carried into the sum."
-        if kind == "gap" and self.is_cut_short:
+        for name in (name for name in self.names if not view.is_settled(name)):
+            is_explained = view.definition(name) or view.is_random(name) or view.involving(name, "hypothesis")
+            if is_estimate(name) and not is_explained:
+                yield f"No definition of {name} was found."
+            if name in indexed and view.about(f"{name}_i", "definition", "gap"):
+                yield f"What is said of {name}_i was not carried into the sum."
+        for call in calls(self.text, DERIVATIVES):
+            variable = view.alias(plain_name(call.subscript))
+            under = view.unfolded(view.names_of(m for argument in call.arguments for m in mentions_in(argument)))
+            if variable and variable not in under and not all(map(view.is_settled, under)):
+                yield f"Nothing says how the differentiated term depends on {variable}."
+        if self.is_cut_short:
             yield f"Only the last {2 * MAX_HYPOTHESES} hypotheses were used. Forget the old ones with @reset."
+
+    def _remarks(self, kind: FactKind) -> Iterator[Fact]:
+        """What the prose leaves open counts only for the names that no directive speaks for."""
+        for name in self.names:
+            yield from (f for f in self.view.about(name, kind) if f.is_directive or not self.view.is_settled(name))
+
+    def strangers(self, left: str, right: str) -> Iterator[tuple[str, bool]]:
+        """The names that may be defined in words, each with whether a failure then shows nothing.
+
+        That is so if the name is on one side only and was never introduced, or is defined at another time index.
+        """
+        view = self.view
+        sides = [view.free(view.names(side)) for side in (left, right)]
+        facts = [fact for fact in self.chosen if fact.kind not in ("shape", "sort")]
+        tied = {name for fact in facts for name in view.names_of(fact.mentions)}
+        for name in dict.fromkeys((*sides[0], *sides[1])):
+            if not (view.is_dimension(name) or view.is_random(name) or view.is_settled(name)):
+                is_one_sided = (name in sides[0]) != (name in sides[1])
+                is_introduced = any(fact.kind != "doubt" for fact in view.mentioning(name))
+                if is_one_sided and (
+                    not is_introduced or is_entry(name) or any(map(view.definition, at_other_times(name)))
+                ):
+                    yield name, True
+                elif name not in tied and (is_one_sided or (bool(tied) and not is_introduced)):
+                    yield name, False

@@ -26,7 +26,7 @@ _CUES: dict[Cue, str] = {
     "where": r"where|with(?= ?$| §| [a-z]+ §| the [a-z ]+ §)|here",
     "assume": r"assum\w+|suppos\w+|consider|model|satisf\w+|subject to|constraints?|requir\w+|impos\w+|such that"
     r"|provided|hypothes[ie]s|take(?! the| exp| tra| der)|fix|choos\w+|observe(?! that)|throughout|from now on|given(?! by)|postulate"
-    r"|normali[sz]\w+|as long as",
+    r"|normali[sz]\w+|as long as|(?:exactly|only|precisely) (?:when|if)|if and only if|iff|needs?|must|forces?",
     "condition": r"if|when|whenever|case|for(?= §)|at(?= §)|as(?= §)",
     "reason": r"since|because|using|recall\w*|note|notice|fact",
 }
@@ -47,7 +47,9 @@ class Sentence:
         start = end
         while start and not isinstance(self.parts[start - 1], Display) and end - start < 60:
             start -= 1
-        words = (part if isinstance(part, str) else FORMULA * isinstance(part, Inline) for part in self.parts[start:end])
+        words = (
+            part if isinstance(part, str) else FORMULA * isinstance(part, Inline) for part in self.parts[start:end]
+        )
         return " ".join("".join(words).split())
 
     @property

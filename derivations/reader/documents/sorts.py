@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from derivations.reader.documents.mentions import Mention, core, is_capital, mention_of, tree_of
+from derivations.reader.documents.mentions import Mention, core, is_capital, is_entry, mention_of, tree_of
 from derivations.reader.documents.unification import PART, Sort
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.names import TRANSPOSES
@@ -21,16 +21,17 @@ _OTHERS: dict[Sort, tuple[Sort, ...]] = {
 def likely_sort(name: str, is_transposed: bool) -> Sort:
     letter = core(name)
     is_bold = bool(re.search(r"\\(?:mathbf|boldsymbol|vec)\{", name.partition("_")[0]))
-    is_entry = name.endswith(PART) or bool(re.search(r"_\{?[ij],?[ij]?\}?$", name))
+    is_part = name.endswith(PART) or is_entry(name)
     is_word = len(letter) > 1 and letter[0] != "\\"
-    if not (is_transposed or is_bold) and (is_entry or is_word or letter in _SCALARS):
+    if not (is_transposed or is_bold) and (is_part or is_word or letter in _SCALARS):
         return "scalar"
-    return "matrix" if is_capital(name) and not is_entry else "vector"
+    return "matrix" if is_capital(name) and letter != "Y" and not is_part else "vector"
 
 
-def other_sorts(sort: Sort, is_transposed: bool) -> tuple[Sort, ...]:
+def other_sorts(name: str, sort: Sort, is_transposed: bool) -> tuple[Sort, ...]:
     """Nobody transposes a scalar."""
-    return tuple(other for other in _OTHERS.get(sort, ()) if not (is_transposed and other == "scalar"))
+    others: tuple[Sort, ...] = (*_OTHERS.get(sort, ()), *(["matrix"] if sort == "vector" and core(name) == "Y" else []))
+    return tuple(other for other in others if not (is_transposed and other == "scalar"))
 
 
 @lru_cache(maxsize=8192)

@@ -20,22 +20,24 @@ NOISE = "<noise>"  # The subject of "the errors are normal".
 # ⟨S2⟩ a shape, ⟨P3⟩ a space such as R^n, ⟨T4⟩ any other term, and ⟨X5⟩ the rest.
 _ANY = r"⟨[NT]\d+⟩"
 _SIZE = rf"(?:{_ANY}|\b[a-zA-Z]\b|\d+)"
-_HAVING = r"(?:has|have|having|with|and|of|,) (?:an? |the )?(?:(?:common|constant|known|unknown|equal|same|prior) )*"
-_COVARIANCE = r"(?:variance-+covariance|covariance|variance|dispersion)(?: matri(?:x|ces))?"
+_HAVING = r"(?:has|have|having|with|and|of|,) (?:an? |the )?(?:(?:common|constant|known|unknown|equal|same|prior|symmetric|invertible"
+_HAVING += r"|non-?singular|diagonal|positive[ -](?:semi-?)?definite) )*"
+_LIST = r"⟨[NTR]\d+⟩(?:(?:,| and|, and) ⟨[NT]\d+⟩(?! (?:is|are|has|have|be|an?|the)\b))*"
+_COVARIANCE = r"(?:variance-+covariance|covariance|variance|dispersion)s?(?: matri(?:x|ces))?"
 _PATTERNS = {
     "shape": rf"(?P<shape_value>⟨[SP]\d+⟩|{_SIZE}[ -]*(?:by|×|\bx\b)[ -]*{_SIZE}|{_SIZE} rows and {_SIZE} columns)",
     "length": rf"(?:(?:of|has|have|with) (?:length|dimension|size) (?P<length_value>{_SIZE})(?![ -]*(?:by|×|x\b))"
     rf"|(?P<length_other>{_SIZE})[ -]*(?:dimensional|(?=vectors?\b)(?<=-)))",
     "centred": rf"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)|zero[ -](?:mean|expectation)",
-    "mean": rf"{_HAVING}(?:means?|expectations?|expected value)(?: vector)? (?P<mean_value>{_ANY})",
-    "covariance": rf"{_HAVING}{_COVARIANCE},? (?P<covariance_value>⟨[NTR]\d+⟩)",
+    "mean": rf"{_HAVING}(?:means?|expectations?|expected value)(?: vector)? (?P<mean_value>{_LIST})",
+    "covariance": rf"{_HAVING}{_COVARIANCE},? (?P<covariance_value>{_LIST})",
     "white": r"(?:unit|identity) (?:co)?variance|standard(?= (?:multivariate )?(?:normal|gaussian))",
     "covariance_of": rf"{_COVARIANCE} of (?:the )?(?:[a-z]+ ){{0,2}}(?P<covariance_of_value>⟨N\d+⟩)",
     "hat": r"(?:hat|projection) matrix (?:of|for|onto the column space of) (?P<hat_value>⟨N\d+⟩)",
     "gaussian": r"gaussian(?! process| elimination)|normally distributed|normal(?! equation)",
     "random": r"(?<!non-)(?<!at )random(?= (?:vector|variable)s?\b|$|[,;]| and| with)",
-    "independent_of": r"independent(?:ly)? (?:of|from) (?:both |the )?(?:[a-z]+ ){0,3}(?P<independent_of_value>⟨[NR]\d+⟩)",
-    "uncorrelated_with": r"uncorrelated with (?:both |the )?(?:[a-z]+ ){0,3}(?P<uncorrelated_with_value>⟨[NR]\d+⟩)",
+    "independent_of": rf"independent(?:ly)? (?:of|from) (?:both |the )?(?:[a-z]+ ){{0,3}}(?P<independent_of_value>{_LIST})",
+    "uncorrelated_with": rf"uncorrelated with (?:both |the )?(?:[a-z]+ ){{0,3}}(?P<uncorrelated_with_value>{_LIST})",
     "row_rank": r"full[ -]row[ -]rank|(?:linearly )?independent rows",
     "column_rank": r"full[ -](?:column[ -])?rank|(?:linearly )?independent columns|linearly independent",
     "rank": rf"rank (?P<rank_value>{_ANY})",
@@ -43,7 +45,8 @@ _PATTERNS = {
     "uncorrelated": r"uncorrelated",
     "semidefinite": r"(?:positive[ -]+semi-?[ ]?|non-?negative[ -])definite|positive \(semi-?\) ?definite|p\.?s\.?d\b"
     r"|covariance(?! of)(?! between)",
-    "definite": r"positive[ -]+definite|pos-?def|s\.?p\.?d\b|p\.d\b|precision matri(?:x|ces)",
+    "definite": r"positive[ -]+definite|pos-?def|s\.?p\.?d\b|p\.d\b|precision matri(?:x|ces)"
+    r"|diagonal(?=(?: matrix)? (?:of|with) (?:strictly )?positive)",
     "symmetric": r"symmetric",
     "invertible": r"invertible|non-?singular",
     "projection": r"(?:orthogonal )?(?:projection matrix|projector)|orthogonal projection|hat matrix",
@@ -65,6 +68,9 @@ _PATTERNS = {
     r"|permutation|partition\w*|residuals?|fitted|leverages?|average|stochastic|commut\w+|orthogonal|unbiased|gradient",
 }
 _TRAIT = re.compile("|".join(rf"(?<![\w⟨])(?P<{name}>{pattern})(?![a-z])" for name, pattern in _PATTERNS.items()), re.I)
+_TRAIT_WORDS = (
+    "symmetric|positive|invertible|non|orthogonal|orthonormal|independent|gaussian|normal|square|idempotent|full"
+)
 _OF_RANDOM = ("centred", "mean", "covariance", "white", "gaussian")
 _PREDICATES = (*_OF_RANDOM[1:3], "covariance_of", "hat", "independent_of", "uncorrelated_with", "rank")
 
@@ -78,16 +84,30 @@ _FUNCTION_WORDS = (
     "of|to|on|onto|by|in|from|with|for|that|which|where|is|are|be|has|have|then|so|if|as|we|the|an?|at|since|when|but"
     "|let|hence|thus|because|while|such|whose|gives?|means|implies"
 )
-_NOUN_PHRASE = re.compile(rf"(?:[ ,-]*(?:(?!(?:{_FUNCTION_WORDS})\b)[a-z]++|⟨[SP]\d+⟩)){{0,5}}(?<!\band)(?<!\bor) (?=⟨)", re.I)
+_NOUN_PHRASE = re.compile(
+    rf"(?:[ ,-]*(?:(?!(?:{_FUNCTION_WORDS})\b)[a-z]++|⟨[SP]\d+⟩)){{0,5}}(?<!\band)(?<!\bor) (?=⟨)", re.I
+)
 _ROLE = re.compile(r"(?:(?:[ -]+(?:[a-z]+|⟨S\d+⟩)){0,2}? ?(?:matrix|vector))? of (?:[a-z-]+ ){1,3}(?<!and )(?=⟨)", re.I)
 _VERB = re.compile(r"⟩,? (?:is|are|be|being|to be|denotes?)(?: (?!the )(?:[a-z-]+,?|⟨S\d+⟩)){0,4} $", re.I)
+_LINK = re.compile(
+    r"[ ,(]*(?:(?:which|that|also|now|will|must|can|may|need|needs|does|do|to|itself|both|all|each|\w+ly) )*"
+    rf"(?:$|(?:is|are|be|being|has|have|having|denotes?|represents?|not|as|for|the|an?|with|of|in|i\.?i\.?d)\b|⟨[SP]|{_TRAIT_WORDS})",
+    re.I,
+)
 _NEW_CLAUSE = re.compile(
     r"[;:]|⟨X|\b(?:then|so|hence|thus|because|since|therefore|we|whose)\b"
     r"|\b(?:the|all|each|its|their|these|every)\b(?: [a-z-]+){1,3} (?:is|are|has|have)\b",
     re.I,
 )
-_OBLIQUE = re.compile(r"\b(?:by|to|onto|times|from|on|than|into|its|their|whose|in)\b(?! be\b)(?! have\b)(?! ⟨P)(?! $)", re.I)
-_NEGATION = re.compile(r"(?:\bnot|n't|\bno|\bnever|\bnothing|\bwithout|\bneither|\bnor|\bnon-)(?:(?! but )[^,;⟨]){0,30}$", re.I)
+_OBLIQUE = re.compile(
+    r"\b(?:by|to|onto|times|from|on|than|into|its|their|whose|in)\b(?! be\b)(?! have\b)(?! ⟨P)(?! $)", re.I
+)
+_NEGATION = re.compile(
+    r"(?:\b(?:not|no|never|nothing|without|neither|nor)\b|n't|\bnon-)(?:(?! but )[^,;⟨]){0,30}$"
+    r"|(?:\bnot|n't|\bwithout|\bno longer) (?:\w+ ){0,2}(?:assum|suppos|requir|need)\w*(?: that)? ⟨\w+⟩[^,;⟨]*$"
+    r"|\b(?:one|either|none) of (?:⟨\w+⟩|,| |and|or)+[^,;⟨]*$",
+    re.I,
+)
 _NOISE = re.compile(r"\b(?:errors?|noise|disturbances?)\b[^⟨;]*$", re.I)
 _PRONOUN = re.compile(r"\b(?:it|they|these|both|this matrix)\b[^⟨;]*$", re.I)
 _JOIN = re.compile(r" ?, ?(?:and )?| and (?:the (?:[a-z]+ ){1,3})?")
@@ -164,7 +184,7 @@ class Clause:
             before = self.text[max(0, match.start() - 400) : match.start()]
             group = self._subject_of(match, before)
             is_defining = re.match(r",? (?:if|iff|when|means|only)\b", self.text[match.end() : match.end() + 10])
-            if group is None or is_defining or re.search(r"(?:one|either|none) of [^,;]*$", before):
+            if group is None or is_defining:
                 continue
             subjects = tuple(group.subjects)
             if name == "shape" and len(shapes) == len(subjects) > 1 and all(m.start() > group.end for m in shapes):
@@ -176,9 +196,14 @@ class Clause:
             value = match.groupdict().get(f"{name}_value") or match.groupdict().get(f"{name}_other") or ""
             cue = cue_of(re.sub(r"⟨\w+⟩", FORMULA, self.text[max(0, group.start - 400) : group.start]))
             is_fresh = bool(_FRESH.search(before[-40:])) and name in ("matrix", "square", "vector", "shape")
-            is_noise = bool(_NOISE.search(_MENTION.sub("", self.text[max(0, group.start - 30) : match.start()]))) or NOISE in subjects
+            is_noise = (
+                bool(_NOISE.search(_MENTION.sub("", self.text[max(0, group.start - 30) : match.start()])))
+                or NOISE in subjects
+            )
             is_denied = bool(_NEGATION.search(before))
-            yield Trait(name, subjects, self._values(value), cue, group.place, is_denied, is_fresh, is_noise)
+            yield from _one_by_one(
+                Trait(name, subjects, self._values(value), cue, group.place, is_denied, is_fresh, is_noise), match[0]
+            )
 
     def _values(self, text: str) -> tuple[str, ...]:
         found = re.finditer(r"⟨(\w)(\d+)⟩|\d+|\b[a-wyzA-Z]\b", text)
@@ -196,7 +221,7 @@ class Clause:
         group = next((group for group in reversed(self.groups) if group.end <= match.start()), None)
         between = self.text[group.end : match.start()] if group else ""
         is_beside = re.fullmatch(r" (?:for|as|denotes?|to be) (?:the|an?) [^⟨]*(?:⟨S\d+⟩[^⟨]*)?", between)
-        if group and len(between) < 160 and not _NEW_CLAUSE.search(between):
+        if group and len(between) < 160 and _LINK.match(between + match[0]) and not _NEW_CLAUSE.search(between):
             is_oblique = _OBLIQUE.search(between) or (name in _SORTS and re.search(r"\b(?:of|with|and|for)\b", between))
             return group if is_beside or not is_oblique else None
         if name in _OF_RANDOM and _NOISE.search(re.sub(r"⟨[NT]\d+⟩", "", before)):
@@ -209,6 +234,20 @@ class Clause:
 
     def _group_at(self, start: int) -> _Group | None:
         return next((group for group in self.groups if group.start == start), None)
+
+
+def _one_by_one(trait: Trait, words: str) -> Iterator[Trait]:
+    """Pairs the subjects with their values, as "respectively" does."""
+    if trait.name in ("mean", "covariance"):
+        values = trait.values if len(trait.values) == len(trait.subjects) else trait.values[:1] * len(trait.subjects)
+        for subject, value in zip(trait.subjects, values, strict=True):
+            yield trait._replace(subjects=(subject,), values=(value,))
+            if re.search("positive[ -]definite|invertible|singular", words):
+                yield trait._replace(name="definite", subjects=(value,), values=())
+    elif trait.name in ("independent_of", "uncorrelated_with"):
+        yield from (trait._replace(values=(value,)) for value in trait.values)
+    else:
+        yield trait
 
 
 _SORTS = ("row", "vector", "matrix", "scalar")

@@ -34,7 +34,9 @@ class Blocks(tuple):
 class Shapes:
     """Sizes that have been found equal. `sorts` says which names are scalars, vectors and matrices."""
 
-    def __init__(self, sorts: Mapping[str, Sort], resolve: Callable[[Mention], str], functions: Mapping[str, tuple[str, ...]]):
+    def __init__(
+        self, sorts: Mapping[str, Sort], resolve: Callable[[Mention], str], functions: Mapping[str, tuple[str, ...]]
+    ):
         self.sorts, self.resolve, self.functions = sorts, resolve, functions
         self.links: dict[Size, Size] = {}
         self.ranges: dict[str, Size] = {}  # How far the index of each indexed name runs.
@@ -65,7 +67,9 @@ class Shapes:
         if isinstance(weak, Blocks):
             if strong == ONE:
                 raise Mismatch
-            for pair in zip(weak, strong, strict=True) if isinstance(strong, Blocks) and len(weak) == len(strong) else ():
+            for pair in (
+                zip(weak, strong, strict=True) if isinstance(strong, Blocks) and len(weak) == len(strong) else ()
+            ):
                 self.equate(*pair)
         elif isinstance(weak, str) or (strong == ONE and _firmness(weak)) or self._contains(strong, weak):
             raise Mismatch
@@ -73,7 +77,9 @@ class Shapes:
             self.links[weak] = strong
 
     def _contains(self, size: Size, part: Size) -> bool:
-        return isinstance(size, Blocks) and any(self.find(s) == part or self._contains(self.find(s), part) for s in size)
+        return isinstance(size, Blocks) and any(
+            self.find(s) == part or self._contains(self.find(s), part) for s in size
+        )
 
     def _same(self, first: Shape, second: Shape) -> Shape:
         self.equate(first[0], second[0])
@@ -175,7 +181,11 @@ class Shapes:
             kept = mention.spellings.index(name if name in mention.spellings else mention.usual)
             superscripts = superscripts[len(superscripts) - kept :]
             shape = self._part(name, subscript.text) if mention.is_indexed and subscript else self.of_name(name)
-        elif isinstance(base, s.Letter | s.Number) and base.text in CONSTANTS and (subscript or isinstance(base, s.Letter)):
+        elif (
+            isinstance(base, s.Letter | s.Number)
+            and base.text in CONSTANTS
+            and (subscript or isinstance(base, s.Letter))
+        ):
             sizes = [*map(self._size, size_trees(subscript.body) if subscript else ()), self._fresh(), self._fresh()]
             columns = sizes[0] if base.text in IDENTITIES else ONE if "1" in base.text else sizes[1]
             shape = sizes[0], columns
@@ -250,12 +260,20 @@ class Shapes:
         for height, row in zip(heights, rows, strict=True):
             for width, cell in zip(widths, row, strict=False):
                 self._same((height, width), self.of(cell))
-        return _total(heights), _total(widths)
+        return self._total(heights), self._total(widths)
+
+    def _total(self, sizes: list[Size]) -> Size:
+        found = [self.find(size) for size in sizes]
+        if all(isinstance(size, str) and size.isdigit() for size in found):
+            return str(sum(int(str(size)) for size in found))
+        return Blocks(found) if len(found) > 1 else found[0]
 
     def _call(self, call: s.Call) -> Shape:
         if call.operator == "sum":
             outer = self._indices
-            self._indices = outer | {index_of(call): self._size(call.superscript) if call.superscript else self._fresh()}
+            self._indices = outer | {
+                index_of(call): self._size(call.superscript) if call.superscript else self._fresh()
+            }
             try:
                 return self.of(call.arguments[0])
             finally:
@@ -284,10 +302,6 @@ class Shapes:
         return (shape[0], shape[0]) if call.superscript else shape
 
 
-def _total(sizes: list[Size]) -> Size:
-    return Blocks(sizes) if len(sizes) > 1 else sizes[0]
-
-
 def _firmness(size: Size) -> int:
     if isinstance(size, str):
         return 3
@@ -297,7 +311,9 @@ def _firmness(size: Size) -> int:
 def _spelled_size(tree: s.Tree) -> str:
     match tree:
         case s.Sum(_, terms):
-            return " + ".join(sorted(map(_spelled_size, terms), key=lambda text: (text[0] == "-", text[0].isdigit(), text))).replace("+ -", "- ")
+            return " + ".join(
+                sorted(map(_spelled_size, terms), key=lambda text: (text[0] == "-", text[0].isdigit(), text))
+            ).replace("+ -", "- ")
         case s.Negated(_, body):
             return "-" + _spelled_size(body)
         case s.Product(_, factors, _):
