@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import combinations, permutations
+from math import prod
+
 from derivations.kernel.algebra import Poly, Role
 from derivations.kernel.context import Context, Fact, Kind, rule
-from derivations.kernel.equations import injective_of
+from derivations.kernel.equations import injective_of, zero_of
 from derivations.kernel.errors import demand
-from derivations.kernel.order import positive_of
+from derivations.kernel.indices import injections, total
+from derivations.kernel.order import nonnegative_of, positive_of
+from derivations.kernel.ratios import NIL, Ratio
+from derivations.kernel.spectra import spectrum
 from derivations.terms import ONE, Size
+
+_LARGEST_EXPANDED = 4
 
 
 @rule
@@ -55,6 +63,34 @@ def nonzero_determinant(context: Context, poly: Poly, fact: Fact) -> Fact:
     return context._fact(Kind.INJECTIVE, poly)
 
 
+@rule
+def determinant_by_entries(context: Context, poly: Poly) -> Fact:
+    """Leibniz's formula, for a matrix of a fixed small size."""
+    size, expansion = poly.rows, NIL
+    demand(not size.dims and 1 < size.constant <= _LARGEST_EXPANDED, "the size is not fixed and small")
+    units = injections(context, (ONE,) * size.constant)
+    entries = [[(row.T * poly * column).ratio for column in units] for row in units]
+    for places in permutations(range(size.constant)):
+        sign = (-1) ** sum(earlier > later for earlier, later in combinations(places, 2))
+        expansion += prod((row[place] for row, place in zip(entries, places, strict=True)), start=Ratio.number(sign))
+    return context._fact(Kind.ZERO, determinant(context, poly) - context.algebra.scalar(expansion))
+
+
+@rule
+def determinant_order(context: Context, lesser: Fact, gap: Fact) -> Fact:
+    """det(A + B) >= det(A) + det(B), for A, B >= 0."""
+    a, b = nonnegative_of(lesser), nonnegative_of(gap)
+    whole = determinant(context, a + b)
+    return context._fact(Kind.NONNEGATIVE, whole - determinant(context, a) - determinant(context, b))
+
+
+@rule
+def singularity(context: Context, poly: Poly, other: Poly, fact: Fact) -> Fact:
+    """P W = 0 gives det(P) W = 0."""
+    demand(poly.cols == other.rows and zero_of(fact) == poly * other, "the product is not shown to vanish")
+    return context._fact(Kind.ZERO, determinant(context, poly) * other)
+
+
 def logarithm_of_positive(context: Context, value: Poly) -> Poly:
     if value == context.algebra.identity(ONE):
         return value - value
@@ -81,6 +117,15 @@ def logarithm_of_power(context: Context, fact: Fact, size: Size) -> Fact:
     identity, single = context.algebra.identity(size), logarithm(context, fact)
     power = logarithm_of_positive(context, determinant(context, fact.poly * identity))
     return context._fact(Kind.ZERO, power - identity.trace() * single)
+
+
+@rule
+def logarithm_of_diagonal(context: Context, name: str, matrix: Poly, equation: Fact, entry: Fact) -> Fact:
+    """If F e = c e for an index vector e, with c > 0, then log det(F) is the sum of the log(c)."""
+    demand(context.algebra.letters[name].role is Role.INDEX, "the letter is no index")
+    definite = spectrum(context, name, matrix, equation, entry)
+    logs = total(context, logarithm(context, entry), name)
+    return context._fact(Kind.ZERO, logarithm(context, sign_of_determinant(context, definite)) - logs)
 
 
 @rule

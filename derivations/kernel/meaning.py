@@ -196,6 +196,10 @@ class Evaluation:
         return gradient if first == last else contraction(context, gradient * self.algebra.word(last).T, last)
 
     def extremum(self, term: t.Extremum) -> Poly:
+        if isinstance(term.body, NORMS):
+            # A norm is least where its square is.
+            least = self.of(type(term)(term.variable, t.Power(term.body, Fraction(2))))
+            return least if isinstance(term, t.Minimiser) else functions.root(self.context, least)
         variable = self.fresh(term.variable)
         body = self.of(t.substitute(term.body, {term.variable: variable}))
         return extremum(self.context, body, self.name_of(variable), isinstance(term, t.Minimiser), self.licence(term))

@@ -172,8 +172,14 @@ def _scaled_letter(context: Context, poly: Poly) -> Poly:
 def _known_mean(context: Context, poly: Poly) -> Poly | None:
     """A letter exists only for what is integrable."""
     core = poly.scaled(UNIT / _scale(context, poly))
-    is_known = any(context.algebra.find(Role.MEAN, form) for form in (core, core.T))
-    return _scaled_letter(context, poly) if is_known else None
+    if any(context.algebra.find(Role.MEAN, form) for form in (core, core.T)):
+        return _scaled_letter(context, poly)
+    parts = list(pieces(context, poly, random_in(context, poly)))
+    if len(parts) == 1 and parts[0].constant == UNIT:
+        return None
+    means = [_known_mean(context, part._replace(constant=UNIT).poly(context)) for part in parts]
+    known = [mean.scaled(part.constant) for mean, part in zip(means, parts, strict=True) if mean is not None]
+    return context.algebra.sum(known, poly.rows, poly.cols) if len(known) == len(parts) else None
 
 
 @rule

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Refusal, Role, equations, order, solver
-from derivations.prover import bounds
+from derivations.prover import bounds, lemmas
 from derivations.prover.equation import summed
 from derivations.prover.evident import is_strict
 from derivations.prover.words import borders, generics, role_of_atom, rotations
@@ -54,7 +54,7 @@ def from_premises(session: Session, premises: Iterable[Fact], kind: Kind, goal: 
 def premises_for(session: Session, goal: Poly, richly: bool = False) -> list[Fact]:
     """The known facts that are linked to the goal through shared atoms, and the signs of all those atoms."""
     algebra, scalars = session.algebra, session.scalars
-    bounds.note_signs(session, goal)
+    lemmas.note_signs(session, goal)
     known, allowed = session.knowledge.about(goal), generics(algebra, goal.depends)
     powers = [rule.equation for rule in (*scalars.rules.values(), *scalars.folded_roots.values()) if rule.power > 1]
     relations = [e for e in (*powers, *scalars.unsolved) if e.poly.depends <= goal.depends]
@@ -72,7 +72,9 @@ def premises_for(session: Session, goal: Poly, richly: bool = False) -> list[Fac
     extra = [*_signs_of_solved(session, atoms, allowed), *_instances(session, atoms, matrices)]
     if richly:
         extra += _cauchy_schwarz(session, atoms, matrices)
-    premises += [fact for fact in map(session.normalised, extra) if set(fact.poly.atoms) <= atoms and not _is_idle(session, fact)]
+    premises += [
+        fact for fact in map(session.normalised, extra) if set(fact.poly.atoms) <= atoms and not _is_idle(session, fact)
+    ]
     return premises + [fact for atom in sorted(atoms) for fact in _signs(session, atom)]
 
 
@@ -80,7 +82,9 @@ def _is_idle(session: Session, fact: Fact) -> bool:
     """Whether the signs of its atoms say as much."""
     value = fact.poly.ratio
     signs = [session.evident.scalar(Ratio.atom(atom)) for atom in value.atoms]
-    is_positive = all(number > 0 for _, number in value.monomials()) and all(n > 0 for _, n in value.denominator.monomials())
+    is_positive = all(number > 0 for _, number in value.monomials()) and all(
+        n > 0 for _, n in value.denominator.monomials()
+    )
     return fact.is_order and is_positive and all(map(is_strict if is_strict(fact) else bool, signs))
 
 
@@ -188,7 +192,9 @@ def _cauchy_schwarz(session: Session, atoms: set[int], matrices: list[Fact]) -> 
         outer for word in traces for form in rotations(algebra, word) for _, outer in borders(algebra, form) if outer
     ]
     items = [algebra.word(word) for word in dict.fromkeys([*_vectors(session, atoms), *halves[:_MOST_VECTORS]])]
+    items += [algebra.word(word) for word in traces if len(word) == 1 and word not in halves]
     items += [algebra.identity(size) for size in dict.fromkeys(item.rows for item in items if item.rows == item.cols)]
+    items += [algebra.word(x) for x, letter in algebra.letters.items() if letter.label == ("ones", algebra.shape(x)[0])]
     for size in dict.fromkeys(item.rows for item in items):
         weights = [session.evident.number(UNIT, size), *(fact for fact in matrices if fact.poly.rows == size)][:5]
         for weight in weights:

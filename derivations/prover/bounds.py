@@ -1,16 +1,23 @@
-"""Uses known matrix inequalities, and derives the standard ones about the letters at hand."""
+"""Uses known inequalities: takes an instance of one from the goal, and proves the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, determinants, equations, indices, order, spectra
-from derivations.prover import expectations, inequalities, inverses, invertibility
+from derivations.kernel import HALF, Fact, Poly, Ratio, Role, order, spectra
+from derivations.prover import invertibility
 from derivations.prover.equation import Equation
 from derivations.prover.evident import is_strict
-from derivations.prover.words import borders, letters_of, linear_part, partition_of, role_of_atom, rotations
+from derivations.prover.words import (
+    borders,
+    letters_of,
+    linear_part,
+    monomial_terms,
+    role_of_atom,
+    rotations,
+)
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -59,13 +66,7 @@ def _terms(poly: Poly) -> list[Poly]:
     algebra = poly.algebra
     if not poly.is_scalar:
         return [Poly(algebra, poly.rows, poly.cols, {word: c}) for word, c in poly.terms.items()]
-    terms = []
-    for monomial, number in poly.ratio.monomials():
-        term = Ratio.number(number.p, number.q) / poly.ratio.denominator
-        for atom, power in monomial:
-            term *= Ratio.atom(atom) ** power
-        terms.append(algebra.scalar(term))
-    return terms
+    return list(map(algebra.scalar, monomial_terms(poly.ratio)))
 
 
 def _open_terms(session: Session, poly: Poly) -> int:
@@ -125,7 +126,7 @@ def _eliminating(search: Search, goal: Poly, fact: Fact) -> Iterator[Fact | None
     """Removes from the goal a trace that a known scalar inequality bounds."""
     session = search.session
     for atom in fact.poly.atoms if len(_terms(fact.poly)) > 1 else ():
-        if role_of_atom(session.algebra, atom) is None and atom in goal.atoms:
+        if role_of_atom(session.algebra, atom) in (None, Role.LOGARITHM) and atom in goal.atoms:
             own, wanted = (
                 linear_part(poly.ratio, lambda other, atom=atom: other == atom) for poly in (fact.poly, goal)
             )  # type: ignore[misc]
@@ -158,7 +159,7 @@ def trace_products(session: Session, word: str) -> Iterator[Fact]:
                     yield order.trace_of_product(context, order.below_trace(context, left), right, None)
 
 
-def _top_eigenvector(session: Session, name: str) -> Poly:
+def top_eigenvector(session: Session, name: str) -> Poly:
     vector, *facts = spectra.top_eigenvector(session.context, name)
     for fact in facts:
         session.rewriter.add(Equation.of(fact))
@@ -168,103 +169,10 @@ def _top_eigenvector(session: Session, name: str) -> Poly:
 def by_top_eigenvalue(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """c >= a t for the largest eigenvalue t of S follows from c I >= a S."""
     session, algebra = search.session, search.session.algebra
-    for atom in goal.atoms:
-        if role_of_atom(algebra, atom) is Role.TOP_EIGENVALUE:
-            name, linear = algebra.atom_word(atom), linear_part(goal.ratio, lambda other, atom=atom: other == atom)  # type: ignore[misc]
-            matrix = algebra.letters[name].argument
-            if linear and matrix and not session.evident.scalar(linear[0][atom]):
-                fact = search.part(algebra.identity(matrix.rows).scaled(linear[1]) + matrix.scaled(linear[0][atom]))
-                yield fact and sandwiched(session, fact, _top_eigenvector(session, name))
-
-
-def note_signs(session: Session, goal: Poly) -> None:
-    """Of the scalar letters that are functions of a matrix whose sign shows."""
-    algebra, context = session.algebra, session.context
-    expectations.note_signs(session)
-    for name, matrix in letters_of(algebra, Role.DETERMINANT):
-        if algebra.word(name).atoms[0] in goal.atoms and session.first_time("sign", name):
-            fact = (
-                inequalities.prove_order(session, matrix, True) if session.normal(matrix - matrix.T).is_zero else None
-            )
-            fact = (
-                fact or inequalities.by_knowledge(session, matrix) or invertibility.evidently_injective(session, matrix)
-            )
-            if fact:
-                session.knowledge.learn(determinants.sign_of_determinant(context, fact))
     for name, matrix in letters_of(algebra, Role.TOP_EIGENVALUE):
-        for signed in (matrix, -matrix) if session.first_time("sign", name) else ():
-            if fact := inequalities.by_knowledge(session, signed):
-                vector, value = _top_eigenvector(session, name), algebra.word(name)
-                if sign := session.restated(sandwiched(session, fact, vector), value if signed is matrix else -value):
-                    session.knowledge.learn(sign)
-
-
-def note_lemmas(session: Session, goal: Poly) -> None:
-    algebra, context = session.algebra, session.context
-    for name, matrix in letters_of(algebra, Role.PSEUDOINVERSE):
-        for projector in (matrix * algebra.word(name), algebra.word(name) * matrix):
-            for part in (projector, algebra.identity(projector.rows) - projector):
-                if fact := session.restated(
-                    order.congruence(context, session.evident.number(UNIT, part.rows), part), part
-                ):
-                    session.knowledge.learn(fact)
-                    session.knowledge.learn(equations.trace(context, fact))
-    pairs = inverses.definite_inverses(session)[:6]
-    for matrix, inverse in pairs:
-        for word, coefficient in matrix.terms.items() if len(matrix.terms) <= 4 else ():
-            for middle, outer in borders(algebra, word):
-                border = algebra.word(outer, matrix.rows)
-                if weight := session.evident.scaling(session.evident.word(middle, border.rows), coefficient):
-                    _note_inverse_bound(session, matrix, inverse, weight, border)
-    for (matrix, inverse), (other, _) in permutations(pairs, 2):
-        if matrix.rows == other.rows and (weight := inequalities.by_knowledge(session, other)):
-            _note_inverse_bound(session, matrix, inverse, weight, algebra.identity(matrix.rows))
-    for fact in session.knowledge.about(goal):
-        if fact.is_order and not fact.poly.is_scalar and (parts := partition_of(fact.poly, fact.poly.rows)):
-            _note_block_bounds(session, fact, indices.injections(context, parts), [inverse for _, inverse in pairs])
-
-
-def _note_inverse_bound(session: Session, matrix: Poly, inverse: Poly, weight: Fact, outer: Poly) -> None:
-    """M >= B' C B gives C >= C B M^-1 B' C, and so C^-1 >= B M^-1 B' if C is definite."""
-    context, c = session.context, weight.poly
-    if not session.first_time("inverse bound", matrix, c, outer):
-        return
-    gap = inequalities.Search(session, False, 0).prove(matrix - outer.T * c * outer)
-    if gap is None:
-        return
-    k = inverse * outer.T * c
-    squares = (
-        order.congruence(context, gap, k),
-        order.congruence(context, weight, session.algebra.identity(c.rows) - outer * k),
-    )
-    bound = session.restated(order.addition(context, squares), c - c * outer * k)
-    if bound and not session.normal(bound.poly).is_zero:
-        other = session.suggest(Role.INVERSE, c) if is_strict(weight) else None
-        for fact in [bound, *([order.congruence(context, bound, other)] if other else [])]:
-            session.knowledge.learn(session.normalised(fact))
-
-
-def _note_block_bounds(session: Session, fact: Fact, blocks: tuple[Poly, ...], known: list[Poly]) -> None:
-    """The diagonal blocks, and the Schur complements with any definite inverse in the place of the block's own."""
-    context = session.context
-    if not session.first_time("blocks", fact.poly, len(known)):
-        return
-    for block in blocks:
-        session.knowledge.learn(session.normalised(sandwiched(session, fact, block)))
-    for first, second in permutations(blocks, 2):
-        corner, side = session.normal(first.T * fact.poly * first), session.normal(first.T * fact.poly * second)
-        own = session.suggest(Role.INVERSE, corner) if invertibility.evidently_injective(session, corner) else None
-        general = [session.algebra.word(x) for x, of in letters_of(session.algebra, Role.PSEUDOINVERSE) if of == corner]
-        for inverse in dict.fromkeys(filter(None, [own, *general, *known])):
-            if inverse.rows == corner.rows:
-                outer = second - first * inverse * side
-                part = order.congruence(context, fact, outer)
-                if is_strict(fact) and (
-                    identity := session.restated(session.evident.number(UNIT, second.cols), second.T * outer)
-                ):
-                    part = order.strict_congruence(
-                        context, fact, equations.injective_factor(context, identity, second.T, outer)
-                    )
-                session.knowledge.learn(session.normalised(part))
-    if len(blocks) == 2 and all(block.cols == ONE for block in blocks):
-        session.knowledge.learn(order.cauchy_schwarz(context, fact, *blocks))
+        value = session.normal(algebra.word(name)).ratio
+        is_atom = len(value.atoms) == 1 and value == Ratio.atom(value.atoms[0]) and value.atoms[0] in goal.atoms
+        linear = linear_part(goal.ratio, value.atoms.__contains__) if is_atom else None
+        if linear and not session.evident.scalar(slope := linear[0][value.atoms[0]]):
+            fact = search.part(algebra.identity(matrix.rows).scaled(linear[1]) + matrix.scaled(slope))
+            yield fact and sandwiched(session, fact, top_eigenvector(session, name))

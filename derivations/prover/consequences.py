@@ -6,9 +6,18 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Fact, Kind, Poly, Role, equations, functions, indices, meaning, order, spectra
-from derivations.prover import determinants, equalities, expectations, inverses, invertibility, logarithms, roots
-from derivations.prover.equation import Equation, multiplied, traced
-from derivations.prover.words import borders, generics, letters_of, name_of, outer_cut, square_cuts
+from derivations.prover import (
+    determinants,
+    equalities,
+    expectations,
+    inverses,
+    invertibility,
+    lemmas,
+    logarithms,
+    roots,
+)
+from derivations.prover.equation import Equation, difference, multiplied, traced
+from derivations.prover.words import borders, generics, letters_in, letters_of, name_of, outer_cut, square_cuts
 from derivations.terms import ONE, DiagonalNames, Size
 
 if TYPE_CHECKING:
@@ -16,6 +25,9 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _MOST_RULES = 40
+_MOST_STUCK = 4
+_LARGEST_EXPANDED = 3
+_EXPANDED_WEIGHT = 20
 
 
 def diagonals(session: Session, size: Size) -> list[Poly]:
@@ -57,6 +69,7 @@ def of_letters(session: Session, goal: Poly) -> None:
         if fact.kind is not Kind.NONNEGATIVE and fact.poly.cols != ONE and len(fact.poly.terms) <= 4:
             _invert(session, fact)
     _equal_arguments(session)
+    lemmas.note_blocks(session, goal)
     roots.intertwine(session, goal)
     expectations.relate(session)
     determinants.relate(session)
@@ -97,7 +110,14 @@ def of_rules(session: Session, goal: Poly) -> None:
         if session.first_time("cancel", rule.equation.poly):
             _cancel(session, rule.equation)
             _close_outer_products(session, rule.equation)
+    for equation in session.rewriter.stuck[:_MOST_STUCK]:
+        poly = equation.poly
+        if len(poly.terms) == 2 and generics(algebra, poly.depends) <= allowed and session.first_time("stuck", poly):
+            for word in poly.terms:
+                length = multiplied(session.context, algebra.word(word, poly.rows).T, equation)
+                session.scalars.add(traced(session.context, length))
     _vanishing_traces(session)
+    _expand_fixed_sizes(session, goal)
     if session.normal(goal).atoms:
         _around_traces(session, goal, rules)
 
@@ -150,6 +170,27 @@ def _vanishing_traces(session: Session) -> None:
                     session.rewriter.add(
                         Equation.of(order.vanishing(context, weight, algebra.word(outer, size), zero.fact))
                     )
+
+
+def _expand_fixed_sizes(session: Session, goal: Poly) -> None:
+    """Writes a symbol of a small fixed size by its entries."""
+    algebra, context = session.algebra, session.context
+    for name in letters_in(session.normal(goal)):
+        matrix, sizes = algebra.word(name), algebra.shape(name)
+        is_small = all(not size.dims and size.constant <= _LARGEST_EXPANDED for size in sizes) and not matrix.is_scalar
+        if is_small and algebra.letters[name].role is Role.VARIABLE and session.first_time("expand", name):
+            rows, cols = (indices.injections(context, (ONE,) * size.constant) for size in sizes)
+            entries = algebra.sum((j * (j.T * matrix * k) * k.T for j in rows for k in cols), *sizes)
+            left, right = (
+                equalities.by_rules(session, algebra.identity(size) - algebra.sum((j * j.T for j in units), size, size))
+                for size, units in zip(sizes, (rows, cols), strict=True)
+            )
+            if left and right:
+                first = multiplied(context, None, left, matrix)
+                equation = difference(context, first, multiplied(context, first.poly - matrix, right))
+                if equation.poly == matrix - entries:
+                    session.rewriter.promote(name, _EXPANDED_WEIGHT)
+                    session.rewriter.add(equation)
 
 
 def _close_outer_products(session: Session, equation: Equation) -> None:

@@ -8,16 +8,16 @@ from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Fact, Poly, Role, determinants, indices
-from derivations.prover import invertibility
+from derivations.prover import equalities, invertibility
 from derivations.prover.equation import Equation
 from derivations.prover.words import letters_of, name_of, outer_cut, partition_of, square_cuts
-from derivations.terms import ONE
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _MOST_DETERMINANTS = 60
-_MOST_BLOCKS = 4
+_LARGEST_EXPANDED = 4
+_MOST_SINGULAR = 3
 
 
 def relate(session: Session) -> None:
@@ -29,6 +29,19 @@ def relate(session: Session) -> None:
             for fact in _relations(session, matrix):
                 session.scalars.add(Equation.of(fact), session.algebra.word(name).atoms[0])
     _relate_products(session)
+    for _, matrix in found[:_MOST_SINGULAR]:
+        _note_null_vectors(session, matrix)
+
+
+def _note_null_vectors(session: Session, matrix: Poly) -> None:
+    algebra = session.algebra
+    for vector in map(algebra.word, dict.fromkeys(head[-1] for head in session.rewriter.rules)):
+        if (
+            vector.rows == matrix.cols
+            and not vector.depends
+            and (zero := equalities.by_rules(session, matrix * vector))
+        ):
+            session.rewriter.add(Equation.of(determinants.singularity(session.context, matrix, vector, zero.fact)))
 
 
 def _relate_products(session: Session) -> None:
@@ -51,6 +64,8 @@ def _relations(session: Session, matrix: Poly) -> Iterator[Fact]:
     normal, identity = session.settled(matrix), session.algebra.identity(matrix.rows)
     if normal != matrix:
         yield _product(session, normal, identity, matrix)
+    elif not matrix.rows.dims and matrix.rows.constant <= _LARGEST_EXPANDED and _is_by_entries(matrix):
+        yield determinants.determinant_by_entries(session.context, matrix)
     elif parts := partition_of(matrix, matrix.rows):
         yield from _of_blocks(session, matrix, indices.injections(session.context, parts))
     elif set(matrix.terms) == {""}:
@@ -61,11 +76,13 @@ def _relations(session: Session, matrix: Poly) -> Iterator[Fact]:
         yield from _of_sum(session, matrix)
 
 
+def _is_by_entries(matrix: Poly) -> bool:
+    return all(matrix.algebra.letters[name].role is Role.CONSTANT for word in matrix.terms for name in word)
+
+
 def _of_multiple(session: Session, matrix: Poly) -> Iterator[Fact]:
-    value, size, identity = matrix.terms[""], matrix.rows, session.algebra.identity(matrix.rows)
-    if not size.dims and size.constant <= _MOST_BLOCKS:
-        yield from _of_blocks(session, matrix, indices.injections(session.context, (ONE,) * size.constant))
-    elif (factor := session.evident.first_factor(value)) is not None:
+    value, identity = matrix.terms[""], session.algebra.identity(matrix.rows)
+    if (factor := session.evident.first_factor(value)) is not None:
         part, is_divisor = factor
         if is_divisor:
             yield _product(session, matrix, identity.scaled(part), matrix.scaled(part))
@@ -99,6 +116,14 @@ def _of_sum(session: Session, matrix: Poly) -> Iterator[Fact]:
     algebra, context, identity = session.algebra, session.context, session.algebra.identity(matrix.rows)
     if algebra.find(Role.DETERMINANT, flipped := session.normal(matrix.T)) and flipped != matrix:
         yield determinants.determinant_of_transpose(context, matrix)
+    firsts = {word[0] for word in matrix.terms if word}
+    if "" in matrix.terms and len(firsts) == 1 and (first := algebra.word(min(firsts))).rows == first.cols:
+        back = session.evident.injective(min(firsts)) and session.suggest(Role.INVERSE, first)
+        turned = back and session.normal(back * matrix * first)
+        if back and turned and sum(map(len, turned.terms)) < sum(map(len, matrix.terms)):
+            _settle(session, half := session.normal(turned * back), _product(session, turned, back, half))
+            yield _product(session, first, half, matrix)
+            return
     if matrix.terms.get("") == UNIT:
         for left, right in _factorings(matrix - identity):
             yield determinants.sylvester(context, left, right)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Kind, Poly, Role, indices, order, spectra
-from derivations.prover import arithmetic, consequences
+from derivations.prover import arithmetic, consequences, inequalities
 from derivations.prover.equation import Equation, Step, difference, multiplied, scaled, summed
-from derivations.prover.words import letters_in, name_of, partition_of
+from derivations.prover.words import letters_in, letters_of, name_of, partition_of
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ def by_rules(session: Session, poly: Poly) -> Equation | None:
         opened = {word: session.scalars.applied(roots, c, word, steps) for word, c in normal.terms.items()}
         normal, more = session.steps_to_normal(Poly(session.algebra, poly.rows, poly.cols, opened))
         steps += more
+    if session.rewriter.stuck and not normal.is_scalar:
+        normal = session.rewriter.by_stuck(normal, steps)
     return summed(session.context, poly, steps) if normal.is_zero else None
 
 
@@ -49,7 +51,7 @@ def _by_search(session: Session, poly: Poly) -> Equation | None:
             if equation := by_rules(session, poly):
                 return equation
         normal, steps = session.steps_to_normal(poly)
-        for method in (_by_coefficients, _by_clearing, _by_length, _by_blocks, _by_columns):
+        for method in (_by_coefficients, _by_clearing, _by_length, _by_blocks, _by_columns, _by_both_bounds):
             if equation := method(session, normal):
                 return summed(session.context, poly, [*steps, Step(UNIT, "", equation)])
     return None
@@ -124,3 +126,12 @@ def _by_columns(session: Session, poly: Poly) -> Equation | None:
     vector = indices.index_vector(session.context, poly.cols, "i_0")
     column = by_rewriting(session, poly * vector)
     return column and Equation.of(spectra.zero_on_a_basis(session.context, name_of(vector), poly, column.fact))
+
+
+def _by_both_bounds(session: Session, poly: Poly) -> Equation | None:
+    """For extreme eigenvalues, of which only bounds are known."""
+    if not (poly.is_scalar and letters_of(session.algebra, Role.TOP_EIGENVALUE) and session.first_time("both", poly)):
+        return None
+    above = inequalities.prove_order(session, poly, False)
+    below = above and inequalities.prove_order(session, -poly, False)
+    return above and below and Equation.of(order.vanishing(session.context, above, session.algebra.scalar(UNIT), below))

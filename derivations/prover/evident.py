@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Role, equations, order
 from derivations.prover.equation import scaled
-from derivations.prover.words import borders, rotations
+from derivations.prover.words import borders, monomial_terms, rotations
 from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
+
+_MOST_TERMS = 40
 
 
 def is_strict(fact: Fact | None) -> bool:
@@ -128,20 +130,19 @@ class Evident:
         for other, known in list(self.signs.items()):
             if other.is_polynomial and len(other.atoms) <= 3 and set(other.atoms) <= set(value.atoms):
                 gap = value - other
-                if sum(1 for _ in gap.monomials()) <= sum(1 for _ in value.monomials()) and (
-                    rest := self._by_terms(gap, 1)
-                ):
+                if gap.size <= value.size and (rest := self._by_terms(gap, 1)):
                     return order.addition(self.context, (known, rest))
         return None
 
     def _by_terms(self, value: Ratio, fewest: int = 2) -> Fact | None:
-        monomials, facts = list(value.monomials()), []
-        if not fewest <= len(monomials) <= 40:
+        if (
+            not fewest <= value.size <= _MOST_TERMS
+            or any(number < 0 for _, number in value.monomials())
+            and value.size > 4
+        ):
             return None
-        for monomial, coefficient in monomials:
-            term = Ratio.number(coefficient.p, coefficient.q)
-            for atom, power in monomial:
-                term *= Ratio.atom(atom) ** power
+        facts = []
+        for term in monomial_terms(value):
             if (fact := self.scalar(term)) is None:
                 return None
             facts.append(fact)

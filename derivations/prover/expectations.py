@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from math import prod
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -86,8 +87,28 @@ def note_signs(session: Session) -> None:
                             else indices.summation(context, index, fact)
                         )  # type: ignore[arg-type]
                         session.knowledge.learn(total)
+                if role is Role.MEAN and core.is_scalar:
+                    _note_convexity(session, core, algebra.word(name))
                 if role is Role.MEAN and len(symbols := sorted(core.depends)) == 2:
                     _note_joint_covariance(session, [algebra.word(symbol) for symbol in symbols])
+
+
+def _note_convexity(session: Session, core: Poly, mean: Poly) -> None:
+    """Jensen's inequality for squares and reciprocals, as the means of (f - E f)^2 and of (1 - f E[1/f])^2 / f."""
+    context, algebra, evident, value = session.context, session.algebra, session.evident, core.ratio
+    factors, one = session.factored(value)[1], evident.number(UNIT)
+    squares = [(one, core - mean)]
+    if all(power % 2 == 0 for _, power in factors):
+        root = algebra.scalar(prod((factor ** (power // 2) for factor, power in factors), start=UNIT))
+        if sign := evident.poly(root):
+            with suppress(Refusal):
+                squares.append((one, root - moments.averaging(context, sign).poly))
+    if not value.is_polynomial and evident.divides(value) and (reciprocal := evident.scalar(UNIT / value)):
+        with suppress(Refusal):
+            squares.append((reciprocal, one.poly - core * moments.averaging(context, reciprocal).poly))
+    for weight, outer in squares:
+        with suppress(Refusal):
+            session.knowledge.learn(moments.averaging(context, order.congruence(context, weight, outer)))
 
 
 def _note_joint_covariance(session: Session, symbols: list[Poly]) -> None:
@@ -97,5 +118,6 @@ def _note_joint_covariance(session: Session, symbols: list[Poly]) -> None:
         return
     x, y = (symbol - meaning.value(context, t.unfold(law).mean) for symbol, law in zip(symbols, laws, strict=True))
     first, second = indices.injections(context, (x.rows, y.rows))
-    square = order.congruence(context, session.evident.number(UNIT), (first * x + second * y).T)
-    session.knowledge.learn(moments.averaging(context, square))
+    for vector in [first * x + second * y, *([x + y, x - y] if x.rows == y.rows else [])]:
+        square = order.congruence(context, session.evident.number(UNIT), vector.T)
+        session.knowledge.learn(moments.averaging(context, square))

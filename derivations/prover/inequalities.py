@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Role, order
-from derivations.prover import arithmetic, bounds, consequences, invertibility, logarithms, radicals, spectral, squares
+from derivations.prover import (
+    arithmetic,
+    bounds,
+    consequences,
+    invertibility,
+    lemmas,
+    logarithms,
+    radicals,
+    spectral,
+    squares,
+)
 from derivations.prover import structure as term_structure
 from derivations.prover.evident import is_strict
 from derivations.prover.words import multiple, role_of_atom
@@ -16,6 +26,7 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _NODES = 150
+_BRIEF_NODES = 6
 _THOROUGH_DEPTH = 4  # Goals with this much depth left get the costly methods too.
 _PASSES = ((False, 3), (True, 3), (True, 6))  # Whether the letters' standard lemmas are at hand, and the depth.
 
@@ -106,7 +117,9 @@ def _evident_factor(session: Session, goal: Poly, strictly: bool) -> Ratio:
     outside = UNIT
     for factor, power in session.factored(goal.ratio)[1] if goal.is_scalar else ():
         signs = (session.evident.scalar(signed**power) for signed in (factor, -factor))
-        if sign := next((s for s in signs if s and (not strictly or (is_strict(s) and session.evident.divides(factor)))), None):
+        if sign := next(
+            (s for s in signs if s and (not strictly or (is_strict(s) and session.evident.divides(factor)))), None
+        ):
             outside *= sign.poly.ratio
     return outside
 
@@ -132,12 +145,18 @@ def _methods(search: Search, goal: Poly) -> list[Method]:
     if not goal.is_scalar:
         methods: list[Method] = [squares.by_scalar, bounds.by_one_subtraction, spectral.by_functions]
         methods += [squares.by_completing, squares.by_idempotence, bounds.by_subtracting]
-        return methods + [spectral.by_own_eigenvector] * costly
+        return methods + [squares.by_clearing, spectral.by_own_eigenvector] * costly
     traces = [algebra.atom_word(atom) for atom in goal.atoms if role_of_atom(algebra, atom) is None]
     if all(spectral.is_eigenvalue(search.session, word) for word in traces):
         methods = [_by_solver]
         if not traces:
-            methods += [_by_common_factor, bounds.by_top_eigenvalue, radicals.by_squaring, *[_by_inner_products] * costly]
+            methods += [
+                _by_common_factor,
+                bounds.by_top_eigenvalue,
+                radicals.by_squaring,
+                bounds.by_subtracting,
+                *[_by_inner_products] * costly,
+            ]
         return methods
     methods = [_by_common_factor, *[_by_solver] * (len(traces) == 1), bounds.by_top_eigenvalue, radicals.by_squaring]
     methods += [radicals.by_spreading, squares.by_completing, spectral.by_lifting, bounds.by_subtracting]
@@ -155,6 +174,15 @@ def by_knowledge(session: Session, poly: Poly) -> Fact | None:
     return fact or (arithmetic.prove(session, Kind.NONNEGATIVE, poly) if poly.is_scalar else None)
 
 
+def briefly(session: Session, poly: Poly, depth: int) -> Fact | None:
+    """With a small allowance of its own, as for a lemma that may well be false."""
+    nodes, session.nodes_left = session.nodes_left, _BRIEF_NODES
+    try:
+        return Search(session, False, depth).prove(poly)
+    finally:
+        session.nodes_left = nodes
+
+
 def prove_order(session: Session, poly: Poly, strict: bool, hint: Term | None = None) -> Fact | None:
     if fact := Search(session, strict, 0).prove(poly) or by_structure(session, poly, strict, hint):
         return fact
@@ -164,14 +192,14 @@ def prove_order(session: Session, poly: Poly, strict: bool, hint: Term | None = 
 def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
     is_inner, session.is_searching = session.is_searching, True
     try:
-        bounds.note_signs(session, poly)
+        lemmas.note_signs(session, poly)
         has_rank = any(role_of_atom(session.algebra, atom) is Role.RANK for atom in session.normal(poly).atoms)
         for is_informed, depth in _PASSES[:1] if is_inner else _PASSES[has_rank:]:
             if is_informed and session.first_time("lemmas", len(session.algebra.letters)):
                 consequences.of_letters(session, poly)
                 consequences.retry_pivots(session, poly)
                 logarithms.note_tangents(session, poly)
-                bounds.note_lemmas(session, poly)
+                lemmas.note_all(session, poly)
             if not is_inner:
                 session.nodes_left, session.top_depth = int(_NODES * session.effort * depth / 6), depth
             if fact := Search(session, strict, depth).prove(poly):

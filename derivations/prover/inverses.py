@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Kind, Poly, Role, equations, functions, indices, order
+from derivations.kernel import UNIT, Fact, Poly, Role, equations, functions, indices, order
 from derivations.prover import equalities, inequalities, invertibility
 from derivations.prover.evident import is_strict
 from derivations.prover.words import letters_of, multiple, name_of, outer_cut, partition_of, square_cuts
@@ -20,7 +20,7 @@ def inverse(session: Session, poly: Poly, hint: Term | None = None) -> Poly | No
         return session.algebra.scalar(UNIT / normal.ratio) if invertibility.can_divide(session, normal.ratio) else None
     found = _known(session, normal) or _guessed(session, normal) or explicit(session, normal)
     if found is not None:
-        _note_definite(session, session.evident.poly(poly), found)
+        note_definite(session, session.evident.poly(poly), found)
         return found
     fact = invertibility.prove_injective(session, poly, hint)
     return fact and of_injective(session, fact)
@@ -40,11 +40,11 @@ def of_injective(session: Session, fact: Fact) -> Poly:
     semidefinite = written if is_strict(written) else session.evident.poly(written.poly)
     if semidefinite is None and poly == poly.T and len(poly.terms) > 1:
         semidefinite = inequalities.by_knowledge(session, poly)
-    _note_definite(session, semidefinite, found)
+    note_definite(session, semidefinite, found)
     return found
 
 
-def _note_definite(session: Session, semidefinite: Fact | None, inverse: Poly) -> None:
+def note_definite(session: Session, semidefinite: Fact | None, inverse: Poly) -> None:
     """G = G' P G is definite with P, and P with it."""
     if semidefinite is None or not session.first_time("definite", inverse):
         return
@@ -259,9 +259,3 @@ def _plain_pseudoinverse(session: Session, poly: Poly) -> Poly | None:
             if all(equalities.by_rewriting(session, equation) for equation in functions.penrose(poly, guess)):
                 return guess
     return None
-
-
-def definite_inverses(session: Session) -> list[tuple[Poly, Poly]]:
-    """The pairs of a matrix and its inverse that are known to be definite."""
-    known = {fact.poly for fact in session.knowledge.about(None) if fact.kind is Kind.POSITIVE}
-    return [(matrix, found) for matrix, found in session.known_inverses.items() if session.normal(found) in known]

@@ -5,15 +5,16 @@ from __future__ import annotations
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Poly, Ratio, Role, determinants
-from derivations.prover import consequences, inequalities
+from derivations.kernel import UNIT, Fact, Poly, Ratio, Role, determinants, indices
+from derivations.prover import consequences, equalities, inequalities
 from derivations.prover.equation import Equation
-from derivations.prover.words import letters_of, role_of_atom
+from derivations.prover.words import letters_of, name_of, role_of_atom
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _MOST_LOGARITHMS = 40
+_MOST_DIAGONALS = 12
 
 
 def _positive(session: Session, value: Ratio) -> Fact | None:
@@ -28,6 +29,20 @@ def relate(session: Session) -> None:
         value = session.normal(written).ratio
         if session.first_time("logarithm", name, value) and (fact := _split(session, written, value)):
             session.scalars.add(Equation.of(fact), session.algebra.word(name).atoms[0])
+    if letters_of(session.algebra, Role.SUM):
+        for _, matrix in letters_of(session.algebra, Role.DETERMINANT)[:_MOST_DIAGONALS]:
+            if consequences.diagonals(session, matrix.rows) and session.first_time("diagonal logarithm", matrix):
+                _sum_over_diagonal(session, matrix)
+                relate(session)
+
+
+def _sum_over_diagonal(session: Session, matrix: Poly) -> None:
+    vector = indices.index_vector(session.context, matrix.rows, "i_0")
+    entry = session.normal(vector.T * matrix * vector)
+    equation = equalities.by_rewriting(session, matrix * vector - vector * entry)
+    if equation and (positive := _positive(session, entry.ratio)):
+        fact = determinants.logarithm_of_diagonal(session.context, name_of(vector), matrix, equation.fact, positive)
+        session.scalars.add(Equation.of(fact))
 
 
 def _split(session: Session, written: Poly, value: Ratio) -> Fact | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import NIL, Fact, Poly, Ratio, Role, order
 from derivations.prover.equation import Step
-from derivations.prover.words import linear_part, role_of_atom
+from derivations.prover.words import linear_part, monomial_terms, role_of_atom
 
 if TYPE_CHECKING:
     from derivations.prover.inequalities import Search
@@ -39,14 +39,11 @@ def by_squaring(search: Search, goal: Poly) -> Iterator[Fact | None]:
 def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """Writes a product of k roots as the mean of k equal terms, each linear in one radicand, to bound each apart."""
     session, algebra = search.session, search.session.algebra
-    folded, below = session.scalars.folded_roots, goal.ratio.denominator
+    folded = session.scalars.folded_roots
     roots = [atom for atom in goal.atoms if atom in folded and session.evident.divides(Ratio.atom(atom))]
     is_plain = {atom for atom in goal.atoms if role_of_atom(algebra, atom) is not None}
     change, steps = NIL, []
-    for monomial, number in goal.ratio.monomials() if roots and not is_plain.issuperset(goal.atoms) else ():
-        term = Ratio.number(number.p, number.q) / below
-        for atom, power in monomial:
-            term *= Ratio.atom(atom) ** power
+    for term in monomial_terms(goal.ratio) if roots and not is_plain.issuperset(goal.atoms) else ():
         own = [atom for atom in roots if atom in term.numerator.atoms]
         if is_plain.issuperset(term.atoms) and len(own) == len(roots) and not set(own) & set(term.denominator.atoms):
             for atom in own:

@@ -1,17 +1,24 @@
-"""Turns polynomials back into terms, for a residual or a closed form."""
+"""Turns polynomials back into terms, in the statement's own names, for a residual or a closed form."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import groupby
 from operator import add
+from typing import TYPE_CHECKING
 
 from derivations import terms as t
-from derivations.kernel import UNIT, Algebra, Poly, Ratio, Role
+from derivations.kernel import UNIT, Poly, Ratio, Refusal, Role, meaning
+from derivations.prover.words import monomial_terms, role_of_atom, rotations
 from derivations.terms import ONE, Term
 
-_FUNCTIONS = {
+if TYPE_CHECKING:
+    from derivations.prover.session import Session
+
+_FUNCTIONS: dict[Role, Callable[[Term], Term]] = {
     Role.INVERSE: lambda term: t.Power(term, Fraction(-1)),
     Role.ROOT: lambda term: t.Power(term, Fraction(1, 2)),
     Role.PSEUDOINVERSE: t.PseudoInverse,
@@ -22,32 +29,122 @@ _FUNCTIONS = {
     Role.MEAN: lambda term: t.Mean(term, ()),
 }
 
+Product = tuple[Ratio, list[Term]]
+
 
 class Unwritable(Exception):
     """The polynomial has a letter that the notation cannot spell."""
 
 
-def term_of(poly: Poly) -> Term:
-    algebra = poly.algebra
-    if poly.is_zero:
-        return t.Constant(0) if poly.is_scalar else t.Zeros(poly.rows, poly.cols)
-    if poly.is_scalar and len(poly.ratio.factored()[1]) > 1 and _traces(poly.ratio, algebra) > 1:
-        return _polynomial(algebra, poly.ratio)
-    words = sorted(poly.terms, key=lambda word: (not word, len(word), word))
-    return _sum(
-        [
-            _scaled(
-                algebra,
-                poly.terms[word],
-                _word(algebra, word) or ([] if poly.is_scalar else [t.IdentityMatrix(poly.rows)]),
+class Writer:
+    def __init__(self, session: Session, avoided: Term | None = None) -> None:
+        self.session, self.algebra = session, session.algebra
+        self._names: dict[Poly, Term] = {}
+        for node in session.statement.nodes():
+            if isinstance(node, t.Named) and node is not avoided and node.shape.rows == node.shape.cols != ONE:
+                with suppress(Refusal):
+                    value = meaning.value(session.context, t.unfold(node))
+                    if not any(isinstance(x, t.Mean | t.CrossCovariance) for x in t.unfold(node).walk()):
+                        self._names.setdefault(value, node)
+        self._words = {next(iter(value.terms)): value for value in self._names if len(value.terms) == 1}
+
+    def term(self, poly: Poly) -> Term:
+        if poly.is_zero:
+            return t.Constant(0) if poly.is_scalar else t.Zeros(poly.rows, poly.cols)
+        if poly in self._names:
+            return self._names[poly]
+        if poly.is_scalar:
+            return self._scalar(poly.ratio)
+        words = sorted(poly.terms, key=lambda word: (not word, len(word), word))
+        products = (
+            (poly.terms[word], self._word(word) if word else (UNIT, [t.IdentityMatrix(poly.rows)])) for word in words
+        )
+        return _sum([self._scaled(coefficient * factor, matrices) for coefficient, (factor, matrices) in products])
+
+    def _is_trace(self, atom: int) -> bool:
+        return role_of_atom(self.algebra, atom) is None
+
+    def _scalar(self, value: Ratio) -> Term:
+        """A term for each product of traces."""
+        groups: dict[object, Ratio] = {}
+        for part in monomial_terms(value):
+            traces = tuple(pair for pair in next(part.monomials())[0] if self._is_trace(pair[0]))
+            groups[traces] = groups[traces] + part if traces in groups else part
+        return _sum([self._scaled(part, []) for part in groups.values()])
+
+    def _scaled(self, value: Ratio, matrices: list[Term]) -> Term:
+        """As a fraction of the plain scalars, times the traces, times the matrices."""
+        traces: list[Term] = []
+        for factor, power in value.factored()[1]:
+            if power > 0 and factor == Ratio.atom(factor.atoms[0]) and self._is_trace(factor.atoms[0]):
+                multiple, term = self._atom(factor.atoms[0])
+                traces.append(_power(term, power))
+                value *= (multiple / factor) ** power
+        number, factors = value.factored()
+        above, below = [], []
+        for factor, power in factors:
+            balance = sum(1 if coefficient > 0 else -1 for _, coefficient in factor.monomials())
+            if balance < 0 or (balance == 0 and number.value < 0 and power % 2):
+                factor, number = -factor, number * (-UNIT) ** power
+            (below if power < 0 else above).append(_power(self._irreducible(factor), abs(power)))
+        above[:0] = [t.as_term(abs(int(number.value.p)))] * (abs(number.value.p) != 1)
+        below[:0] = [t.as_term(int(number.value.q))] * (number.value.q != 1)
+        term = _product([*([t.Quotient(_product(above), _product(below))] if below else above), *traces, *matrices])
+        return t.Negative(term) if number.value < 0 else term
+
+    def _irreducible(self, value: Ratio) -> Term:
+        if value != Ratio.atom(value.atoms[0]):
+            return _sum([self._scaled(part, []) for part in monomial_terms(value)])
+        multiple, term = self._atom(value.atoms[0])
+        return term if multiple == UNIT else self._scaled(multiple, [term])
+
+    def _atom(self, atom: int) -> tuple[Ratio, Term]:
+        """The atom is the product of the two."""
+        word = self.algebra.atom_word(atom)
+        if self.algebra.shape(word)[0] != ONE:
+            forms = (self._word(form) for form in rotations(self.algebra, word))
+            multiple, factors = min(forms, key=lambda form: (len(form[1]), "-" in str(form[1][0])))
+            return multiple, t.TraceOf(_product(factors))
+        half = word[len(word) // 2 :]
+        if len(word) > 1 and self.algebra.transposed(half) + half == word and len(half) == 1:
+            return UNIT, t.Power(t.EuclideanNorm(self._letter(half)), Fraction(2))
+        multiple, factors = self._word(word)
+        return multiple, _product(factors)
+
+    def _word(self, word: str) -> Product:
+        multiple, parts = UNIT, []
+        while word:
+            named = max(
+                (known for known in self._words if len(known) > 1 and word.startswith(known)), key=len, default=""
             )
-            for word in words
-        ]
-    )
+            value = self._words.get(named)
+            if value is not None and self.session.evident.divides(value.terms[named]):
+                multiple /= value.terms[named]
+                parts.append(self._names[value])
+            else:
+                named = word[0]
+                parts.append(self._letter(named))
+            word = word[len(named) :]
+        return multiple, [_power(part, len(list(run))) for part, run in groupby(parts)]
 
-
-def _traces(value: Ratio, algebra: Algebra) -> int:
-    return sum(len(algebra.atom_word(atom)) > 1 for atom in value.numerator.atoms)
+    def _letter(self, name: str) -> Term:
+        letter = self.algebra.letters[name]
+        if ord(name) % 2:
+            return t.Transposed(self._letter(self.algebra.transposed(name)))
+        match letter.role, letter.label:
+            case Role.VARIABLE | Role.RANDOM, t.Variable() as variable:
+                return variable
+            case Role.DIMENSION, str(dimension):
+                return t.Dim(dimension)
+            case Role.CONSTANT, ("ones", size):
+                return t.Ones(size)
+            case Role.CONSTANT, ("block", parts, place):
+                cells = [t.Zeros(part, parts[place]).sized(None, None) for part in parts]
+                cells[place] = t.IdentityMatrix(parts[place])
+                return t.Blocks(tuple((cell,) for cell in cells))
+            case role, _ if role in _FUNCTIONS and letter.argument is not None:
+                return _FUNCTIONS[role](self.term(letter.argument))
+        raise Unwritable
 
 
 def _sum(parts: list[Term]) -> Term:
@@ -60,76 +157,7 @@ def _product(factors: list[Term]) -> Term:
     return t.Times(tuple(factors)) if len(factors) > 1 else factors[0] if factors else t.Constant(1)
 
 
-def _scaled(algebra: Algebra, value: Ratio, matrices: list[Term]) -> Term:
-    """As a fraction of the plain scalars, times the traces, times the matrices."""
-    number, factors = value.factored()
-    top = [t.as_term(abs(int(number.value.p)))] if abs(number.value.p) != 1 else []
-    bottom = [t.as_term(int(number.value.q))] if number.value.q != 1 else []
-    after: list[Term] = []
-    for factor, power in factors:
-        if sum(1 if coefficient > 0 else -1 for _, coefficient in factor.monomials()) < 0 or (
-            number.value < 0 and power % 2 and any(coefficient < 0 for _, coefficient in factor.monomials())
-        ):
-            factor, number = -factor, number * (-UNIT) ** power
-        is_atom = factor == Ratio.atom(factor.atoms[0])
-        term = _atom(algebra, factor.atoms[0]) if is_atom else _polynomial(algebra, factor)
-        place = bottom if power < 0 else after if _traces(factor, algebra) or isinstance(term, t.TraceOf) else top
-        place.append(term if abs(power) == 1 else t.Power(term, Fraction(abs(power))))
-    term = _product([*([t.Quotient(_product(top), _product(bottom))] if bottom else top), *after, *matrices])
-    return t.Negative(term) if number.value < 0 else term
-
-
-def _polynomial(algebra: Algebra, value: Ratio) -> Term:
-    parts = []
-    for monomial, number in value.monomials():
-        part = Ratio.number(number.p, number.q) / value.denominator
-        for atom, power in monomial:
-            part *= Ratio.atom(atom) ** power
-        parts.append(_scaled(algebra, part, []))
-    return _sum(parts)
-
-
-def _atom(algebra: Algebra, atom: int) -> Term:
-    word = algebra.atom_word(atom)
-    if algebra.shape(word)[0] != ONE:
-        return t.TraceOf(_product(_word(algebra, word)))
-    half = word[len(word) // 2 :]
-    if len(word) > 1 and algebra.transposed(half) + half == word:
-        return t.Power(t.EuclideanNorm(_product(_word(algebra, half))), Fraction(2))
-    return _product(_word(algebra, word))
-
-
-def _word(algebra: Algebra, word: str) -> list[Term]:
-    factors = []
-    for name, run in groupby(word):
-        term, times = _letter(algebra, name), len(list(run))
-        is_inverse = isinstance(term, t.Power) and term.exponent == -1
-        factors.append(
-            term
-            if times == 1
-            else t.Power(term.base, Fraction(-times))
-            if is_inverse
-            else t.Power(term, Fraction(times))
-        )
-    return factors
-
-
-def _letter(algebra: Algebra, name: str) -> Term:
-    letter = algebra.letters[name]
-    if ord(name) % 2:
-        return t.Transposed(_letter(algebra, algebra.transposed(name)))
-    match letter.role, letter.label:
-        case Role.VARIABLE | Role.RANDOM, t.Variable() as variable:
-            return variable
-        case Role.DIMENSION, str(dimension):
-            return t.Dim(dimension)
-        case Role.CONSTANT, ("ones", size):
-            return t.Ones(size)
-        case Role.CONSTANT, ("block", parts, place):
-            cells = (
-                t.IdentityMatrix(part) if k == place else t.Zeros(part, parts[place]) for k, part in enumerate(parts)
-            )
-            return t.Blocks(tuple((cell,) for cell in cells))
-        case role, _ if role in _FUNCTIONS and letter.argument is not None:
-            return _FUNCTIONS[role](term_of(letter.argument))  # type: ignore[operator]
-    raise Unwritable
+def _power(term: Term, times: int) -> Term:
+    if isinstance(term, t.Power) and term.exponent == -1:
+        return t.Power(term.base, Fraction(-times))
+    return term if times == 1 else t.Power(term, Fraction(times))

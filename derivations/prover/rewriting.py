@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.kernel import UNIT, Poly, Ratio, Role
 from derivations.prover.equation import Equation, Step, difference, multiplied, remainder, scaled, traced, transposed
-from derivations.prover.words import generics, rotations
+from derivations.prover.words import generics, rotations, untransposed
 from derivations.terms import Variable
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _LAST_CODE = 0xD000
+_MOST_PROMOTIONS = 4
+_MOST_STUCK_STEPS = 30
 _LARGEST_CONSEQUENCE = 40  # In monomials. Larger ones seldom help, and breed still larger ones.
 _DEFINED_WEIGHT = 40  # Of a symbol that a given solves for, so that it is rewritten away.
 
@@ -32,6 +34,7 @@ class Rewriter:
         self.rules: dict[str, Rule] = {}
         self.stuck: list[Equation] = []  # Their leading coefficients may vanish.
         self._defined = defined
+        self._extra_weights: dict[str, int] = {}
         self._queue: deque[Equation] = deque()
         self._overlaps: dict[frozenset[str], list[tuple[int, int, Rule, Rule, int]]] = {}
         self._serial = count()
@@ -48,12 +51,49 @@ class Rewriter:
     def _key(self, word: str) -> tuple[int, str, str]:
         """Least for the word that is greatest by weight, then by its letters."""
         if word not in self._keys:
-            letters = (self.algebra.letters[letter] for letter in word)
-            weight = sum(
-                _DEFINED_WEIGHT if x.role is Role.VARIABLE and x.label in self._defined else 1 for x in letters
-            )
+            weight = sum(map(self._letter_weight, word))
             self._keys[word] = -weight, "".join(chr(_LAST_CODE - ord(letter)) for letter in word), word
         return self._keys[word]
+
+    def _letter_weight(self, name: str) -> int:
+        letter = self.algebra.letters[name]
+        is_defined = letter.role is Role.VARIABLE and letter.label in self._defined
+        return (_DEFINED_WEIGHT if is_defined else 1) + self._extra_weights.get(untransposed(name), 0)
+
+    def promote(self, letter: str, extra: int) -> None:
+        """Makes a letter heavier, and turns round the rules that this reorders."""
+        name = untransposed(letter)
+        self._extra_weights[name] = self._extra_weights.get(name, 0) + extra
+        self._keys = {}
+        for rule in [rule for rule in self.rules.values() if self.leading(rule.equation.poly) != rule.head]:
+            self._queue.append(self.rules.pop(rule.head).equation)
+        self._heads.clear()
+
+    def _lead_with_safe_word(self, poly: Poly) -> bool:
+        """Promotes a letter that occurs only in a word whose coefficient cannot vanish, if there is one."""
+        for word, coefficient in poly.terms.items() if len(self._extra_weights) < _MOST_PROMOTIONS else ():
+            others = {untransposed(letter) for other in poly.terms if other != word for letter in other}
+            own = [x for x in word if untransposed(x) not in others and untransposed(x) not in self._extra_weights]
+            if own and self.algebra.letters[own[0]].role is Role.VARIABLE and self.session.evident.divides(coefficient):
+                self.promote(own[0], self.weight(self.leading(poly)) - self.weight(word) + 1)
+                return True
+        return False
+
+    def by_stuck(self, poly: Poly, steps: list[Step]) -> Poly:
+        """Applies each stuck equation where its leading coefficient divides the word's."""
+        stuck = [(self.leading(e.poly), e) for e in self.stuck if e.poly.depends <= poly.depends]
+        for _ in range(_MOST_STUCK_STEPS):
+            found = ((w, h, e) for w in sorted(poly.terms, key=self._key) for h, e in stuck if h in w)
+            for word, head, equation in found:
+                factor, (left, _, right) = poly.terms[word] / equation.poly.terms[head], word.partition(head)
+                if self.session.evident.divides(factor.denominator):
+                    part = self.algebra.word(left, poly.rows) * equation.poly * self.algebra.word(right, poly.cols)
+                    poly, more = self.normal(poly - part.scaled(factor))
+                    steps += [Step(factor, left, equation, right), *more]
+                    break
+            else:
+                break
+        return poly
 
     def leading(self, poly: Poly) -> str:
         return min(poly.terms, key=self._key)
@@ -131,6 +171,9 @@ class Rewriter:
             return
         equation, head = remainder(context, equation, poly, steps), self.leading(poly)
         can_divide = self.session.evident.divides(poly.terms[head])
+        if not can_divide and not generics(self.algebra, poly.depends) and self._lead_with_safe_word(poly):
+            self._queue.appendleft(equation)
+            return
         if len(poly.terms) == 1 and not (can_divide and head):
             # c W = 0 says that c or the length of W is 0.
             word = self.algebra.word(head, poly.rows)

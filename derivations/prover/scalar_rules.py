@@ -100,7 +100,11 @@ class ScalarRules:
         atoms = [atom for atom in value.atoms if needed <= self.algebra.depends(self.algebra.atom_word(atom))]
         atoms.sort(key=lambda atom: (atom == preferred, *self._intricacy(atom)), reverse=True)
         if atoms and not plainly and role_of_atom(self.algebra, atoms[0]) is Role.DETERMINANT:
-            atoms.sort(key=lambda atom: len(value.in_powers_of(atom)) > 2 or role_of_atom(self.algebra, atom) is not Role.DETERMINANT)
+            atoms.sort(
+                key=lambda atom: (
+                    len(value.in_powers_of(atom)) > 2 or role_of_atom(self.algebra, atom) is not Role.DETERMINANT
+                )
+            )
         for place, atom in enumerate(atoms[:1] if plainly else atoms):
             *lower, lead = value.in_powers_of(atom)
             is_dimension = not self._intricacy(atom)[0] and self._intricacy(atoms[0])[0]

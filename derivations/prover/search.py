@@ -12,7 +12,7 @@ from derivations.kernel import Exhausted, Refusal, Theorem, Unproved, meaning, t
 from derivations.prover import consequences, consistency, expectations
 from derivations.prover.equation import Contradiction
 from derivations.prover.matching import Instance
-from derivations.prover.readback import Unwritable, term_of
+from derivations.prover.readback import Unwritable, Writer
 from derivations.prover.session import Session
 
 _LONGEST_RESIDUAL = 600
@@ -157,7 +157,7 @@ def _failure(session: Session, unproved: Unproved) -> Failure:
     with suppress(Unwritable, Exhausted, t.TermError):
         normal = session.normal(poly)
         if len(normal.terms) <= 12 and sum(len(c.key) for c in normal.terms.values()) <= _LONGEST_RESIDUAL:
-            term = term_of(normal)
+            term = Writer(session).term(normal)
             term = (
                 t.DeterminantOf(term)
                 if unproved.need.name == "INJECTIVE" and normal.rows == normal.cols != t.ONE

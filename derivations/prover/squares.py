@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, equations, order
 from derivations.prover import bounds, equalities
-from derivations.prover.words import borders, multiple, role_of_atom, rotations
+from derivations.prover.words import borders, letters_in, multiple, name_of, role_of_atom, rotations
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -42,6 +42,17 @@ def by_idempotence(search: Search, goal: Poly) -> Iterator[Fact | None]:
     if factor and session.evident.divides(factor.denominator) and session.evident.divides(factor):
         square = order.congruence(session.context, session.evident.number(UNIT, goal.rows), goal)
         yield session.evident.scaling(square, UNIT / factor)
+
+
+def by_clearing(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """G is M^-1' (M' G M) M^-1, where the product in brackets may have lost the inverse."""
+    session = search.session
+    for matrix, inverse in list(session.known_inverses.items())[::-1] if search.depth == session.top_depth else ():
+        if len(inverse.terms) == 1 and matrix.rows == goal.rows and name_of(inverse) in letters_in(goal):
+            cleared = session.normal(matrix.T * goal * matrix)
+            if name_of(inverse) not in letters_in(cleared):
+                fact = search.part(cleared)
+                yield fact and bounds.sandwiched(session, fact, inverse)
 
 
 def by_completing(search: Search, goal: Poly) -> Iterator[Fact | None]:

@@ -14,6 +14,10 @@ def name_of(poly: Poly) -> str:
     return poly.algebra.atom_word(poly.atoms[0]) if poly.is_scalar else next(iter(poly.terms))
 
 
+def untransposed(letter: str) -> str:
+    return chr(ord(letter) & ~1)
+
+
 def role_of_atom(algebra: Algebra, atom: int) -> Role | None:
     """None for the trace of anything but a scalar letter."""
     word = algebra.atom_word(atom)
@@ -23,7 +27,7 @@ def role_of_atom(algebra: Algebra, atom: int) -> Role | None:
 def letters_in(poly: Poly) -> list[str]:
     """Each letter once, not transposed, in the order of their making."""
     text = "".join([*poly.terms, *map(poly.algebra.atom_word, poly.atoms)])
-    return sorted({chr(ord(letter) & ~1) for letter in text})
+    return sorted(set(map(untransposed, text)))
 
 
 def letters_of(algebra: Algebra, role: Role) -> list[tuple[str, Poly]]:
@@ -69,6 +73,17 @@ def multiple(poly: Poly, other: Poly) -> Ratio | None:
     ratios = (poly.terms[word] / coefficient for word, coefficient in other.terms.items())
     first = next(ratios)
     return first if all(ratio == first for ratio in ratios) else None
+
+
+def monomial_terms(value: Ratio) -> list[Ratio]:
+    """Each monomial of the numerator, over the denominator."""
+    terms, below = [], value.denominator
+    for monomial, number in value.monomials():
+        term = Ratio.number(number.p, number.q)
+        for atom, power in monomial:
+            term *= Ratio.atom(atom) ** power
+        terms.append(term / below)
+    return terms
 
 
 def linear_part(value: Ratio, wanted: Callable[[int], bool]) -> tuple[dict[int, Ratio], Ratio] | None:
