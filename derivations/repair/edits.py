@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
-from itertools import takewhile
+from functools import cache, partial
+from itertools import product, takewhile
 from operator import eq
 from typing import Any, NamedTuple
 
 from derivations.repair import slips
+from derivations.repair.slips import Slip, Undo
 from derivations.terms import (
     Applied,
     Binder,
@@ -37,9 +38,7 @@ from derivations.terms import (
 _WEAKER = {"<": r"\le", ">": r"\ge", r"\prec": r"\preceq", r"\succ": r"\succeq"}
 _RISING = {"<": ">", r"\le": r"\ge", r"\prec": r"\succ", r"\preceq": r"\succeq"}
 _REVERSED = {**_RISING, **{falling: rising for rising, falling in _RISING.items()}}
-_GRAIN = 16  # Edits whose extents differ by fewer characters keep their order.
-
-Undo = Callable[[Term, Node], Iterator[Term]]
+_GRAIN = 16  # Characters. Edits that differ by fewer count as equally large.
 
 
 class Edit(NamedTuple):
@@ -50,39 +49,45 @@ class Edit(NamedTuple):
     definition: Definition | None = None
 
 
-def edits(statement: Statement) -> Iterator[Edit]:
-    """The likeliest first. The claim's own text is searched for each kind of slip ahead of its definitions."""
+def small_edits(statement: Statement) -> Iterator[Edit]:
     claim = statement.claim
     if claim.sign in _WEAKER:
         yield Edit(Relation(claim.left, _WEAKER[claim.sign], claim.right), "not strict")
     if claim.sign in _REVERSED:
         yield Edit(Relation(claim.left, _REVERSED[claim.sign], claim.right), "the other way round")
-    defined = [node for node in claim.walk() if isinstance(node, Named | NamedFunction)][::-1]
-    for why, undo in slips.kinds(statement):
-        yield from (Edit(edited, why) for edited in _by_extent(claim, undo))
-        for name in defined:
-            for corrected in _by_extent(name, undo):
-                with suppress(TermError):
-                    yield Edit(_written_out(claim, name, corrected), why, Definition(corrected))
+    if statement.random_in(statement.meaning[1]):
+        yield from _edits(claim, [("an expectation", partial(slips.outer_expectation, statement))])
+    yield from _edits(claim, slips.small(statement))
+
+
+def large_edits(statement: Statement) -> Iterator[Edit]:
+    claim = statement.claim
+    yield from _edits(claim, slips.large(statement))
     for why, undo in slips.REPEATED:
         for once in _inside(claim, undo):
             yield from (Edit(twice, f"{why}, in two places") for twice in _inside(once, undo))
+
+
+def bounds(claim: Relation) -> Iterator[Edit]:
     if claim.sign == "=" and claim.left.shape.rows == claim.left.shape.cols:
         yield Edit(claim.left <= claim.right, "only a bound")
         yield Edit(claim.left >= claim.right, "only a bound")
 
 
-def _by_extent(node: Relation | Named | NamedFunction, undo: Undo) -> list[Any]:
-    """The edits of one kind, those that touch the least text first."""
+def _edits(claim: Relation, kinds: list[Slip]) -> Iterator[Edit]:
+    """Those that touch the least text come first, and of those the ones on the right, which is the newer line."""
+    text = str(claim)
+    own = [Edit(edited, why) for why, undo in kinds for edited in _inside(claim, undo)]
+    yield from sorted(own, key=lambda edit: (_extent(text, str(edit.claim)), edit.claim.right is claim.right))
+    defined = [node for node in claim.walk() if isinstance(node, Named | NamedFunction)]
+    for (why, undo), name in product(kinds, defined[::-1]):
+        for corrected in _inside(name, undo):
+            with suppress(TermError):
+                yield Edit(_written_out(claim, name, corrected), why, Definition(corrected))
 
-    def text(formula: Relation | Named | NamedFunction) -> str:
-        return str(formula if isinstance(formula, Relation) else formula.body)
 
-    def extent(new: str) -> int:
-        return max(len(old), len(new)) - _shared(old, new) - _shared(old[::-1], new[::-1])
-
-    old = text(node)
-    return sorted(_inside(node, undo), key=lambda edited: extent(text(edited)) // _GRAIN)
+def _extent(old: str, new: str) -> int:
+    return max(0, max(len(old), len(new)) - _shared(old, new) - _shared(old[::-1], new[::-1])) // _GRAIN
 
 
 def _shared(first: str, second: str) -> int:

@@ -33,6 +33,13 @@ def is_vacuous(claim: Relation) -> bool:
     return all(monomial == _monomial([]) for monomial, _ in _difference(claim.left, claim.right))
 
 
+def repeats(claim: Relation, given: Formula) -> bool:
+    """Whether the claim is only this given again, as written."""
+    if not isinstance(given, Relation) or given.is_order != claim.is_order:
+        return False
+    return _difference(*given.descending) in (_difference(*claim.descending), _difference(*claim.descending[::-1]))
+
+
 def restates(hypothesis: Formula, claim: Relation) -> bool:
     """Whether the two relate the same terms, however they are spread over the sides."""
     if not isinstance(hypothesis, Relation) or hypothesis.sign == r"\neq":

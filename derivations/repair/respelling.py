@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from derivations.reader.formulas import spellings
 
@@ -51,6 +51,9 @@ def respellings(text: str, names: list[str]) -> Iterator[tuple[str, str]]:
         yield from ((put(middle, second, f" {sign} "), "a missing sign") for sign in "-+")
     for start, end in (factor for product in products if len(product) > 1 for factor in product):
         yield put(start, end, ""), "a factor too many"
+    for (start, middle), (second, end) in (pair for product in products for pair in combinations(product, 2)):
+        both = _transposed(text[start:middle]) + text[middle:second] + _transposed(text[second:end])
+        yield put(start, end, both), "a transpose, in two places"
     for start, end in ((product[0][0], product[-1][1]) for product in products):
         yield put(end, end, " I "), "a missing identity"
         yield put(start, end, rf"\operatorname{{tr}}({text[start:end]})"), "a missing trace"

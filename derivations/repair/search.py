@@ -9,8 +9,8 @@ from itertools import islice
 
 from derivations.crosscheck import examine
 from derivations.reader.formulas import read_statements
-from derivations.repair.edits import edits
-from derivations.repair.emptiness import is_vacuous
+from derivations.repair.edits import Edit, bounds, large_edits, small_edits
+from derivations.repair.emptiness import is_vacuous, repeats
 from derivations.repair.hypotheses import Hypothesis, definedness, structural_hypotheses, usual_hypotheses
 from derivations.repair.respelling import respellings
 from derivations.results import Result, Suggestion
@@ -19,6 +19,7 @@ from derivations.terms import (
     Constant,
     Formula,
     Named,
+    Relation,
     ShapeError,
     Statement,
     TermError,
@@ -27,8 +28,8 @@ from derivations.terms import (
 )
 from derivations.verify import Options, hear, verify
 
-_SECONDS = 6.0
-_MOST_SCREENED = 350
+_SECONDS = 4.0
+_MOST_SCREENED = 250
 _MOST_READ = 200
 _MOST_CULPRITS = 3
 _MOST_PROOFS = 3
@@ -51,15 +52,26 @@ def _search(result: Result, options: Options, found: list[Suggestion]) -> None:
     if statement is None:
         found += _first_proved(_respelled(list(result.given), result.claim), options)
         return
-    has_given = any(suggestion.kind == "given" for suggestion in found)
-    if result.verdict != "conditional":
-        found[:0] = _first_proved(_edited(statement), options)
-    if result.verdict != "ill-formed" and not has_given:
-        found += _first_proved(_assuming(statement, usual_hypotheses(statement)), options)
-    if result.verdict == "refuted" and not found:
-        found += _first_proved(_assuming(statement, structural_hypotheses(statement)), options)
-    if result.verdict == "conditional" and not found:
-        found += _all_defined(statement, options)
+    seen = {statement.claim}
+
+    def edit(edits: Iterable[Edit]) -> list[Suggestion]:
+        return _first_proved(_edited(statement, edits, seen), options)
+
+    def assume(hypotheses: list[Hypothesis]) -> list[Suggestion]:
+        return _first_proved(_assuming(statement, hypotheses), options)
+
+    if result.verdict == "conditional":
+        found += assume(usual_hypotheses(statement)) or _all_defined(statement, options)
+        return
+    found[:0] = edit(small_edits(statement))
+    if result.verdict != "ill-formed" and not result.suggestions:
+        found += assume(usual_hypotheses(statement))
+    if not found and result.verdict == "refuted":
+        found += (
+            edit(large_edits(statement)) or assume(structural_hypotheses(statement)) or edit(bounds(statement.claim))
+        )
+    elif not found:
+        found += edit(large_edits(statement))
 
 
 def _first_proved(candidates: Iterable[Candidate], options: Options) -> list[Suggestion]:
@@ -85,10 +97,9 @@ def _is_proved(statement: Statement, options: Options) -> bool:
     return verify(statement, replace(options, only="prover", effort=_EFFORT_TO_PROVE)).verdict == "proved"
 
 
-def _edited(statement: Statement) -> Iterator[Candidate]:
-    seen = {statement.claim}
-    for claim, why, definition in edits(statement):
-        if claim not in seen and not is_vacuous(claim):
+def _edited(statement: Statement, edits: Iterable[Edit], seen: set[Relation]) -> Iterator[Candidate]:
+    for claim, why, definition in edits:
+        if claim not in seen and not is_vacuous(claim) and not any(repeats(claim, given) for given in statement.givens):
             seen.add(claim)
             suggestion = Suggestion("claim", str(claim), why, definition="" if definition is None else str(definition))
             with suppress(TermError):

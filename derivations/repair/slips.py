@@ -57,10 +57,12 @@ _PAIRS = [
 _COUNTERPART: dict[type, type] = {**dict(_PAIRS), **{second: first for first, second in _PAIRS}}
 
 
-def kinds(statement: Statement) -> list[tuple[str, Callable[[Term, Node], Iterator[Term]]]]:
-    """Each kind of slip with its name, the smallest change first."""
-    nodes = list(statement.claim.walk())
-    names = [node for node in nodes if isinstance(node, Variable | Named)]
+Undo = Callable[[Term, Node], Iterator[Term]]
+Slip = tuple[str, Undo]
+
+
+def small(statement: Statement) -> list[Slip]:
+    """Each kind of slip with its name, the likeliest first."""
     dims = [Dim(name) for name in statement.dims]
     return [
         ("a sign", _sign),
@@ -71,13 +73,22 @@ def kinds(statement: Statement) -> list[tuple[str, Callable[[Term, Node], Iterat
         ("an inverse", _inverse),
         ("a square", _square),
         ("a dimension", partial(_dimension, dims)),
-        ("an expectation", partial(_expectation, statement)),
+        ("an expectation", partial(_inner_expectation, statement)),
         ("an operator", _operator),
-        ("a factor", partial(_factor, dims)),
-        ("a factor too many", _stray_factor),
-        ("a symbol", partial(_symbol, names)),
+        *([] if statement.claim.is_order else [("a factor", partial(_factor, dims))]),
+    ]
+
+
+def large(statement: Statement) -> list[Slip]:
+    """The slips whose undoing is more likely to give a true claim that nobody meant."""
+    names = [node for node in statement.claim.walk() if isinstance(node, Variable | Named)]
+    return [
+        ("a factor", partial(_factor, [Dim(name) for name in statement.dims])),
+        ("a pseudo-inverse", _pseudo_inverse),
         ("a missing factor", partial(_missing_factor, names)),
+        ("a factor too many", _stray_factor),
         ("a term too many", _stray_term),
+        ("a symbol", partial(_symbol, names)),
     ]
 
 
@@ -119,9 +130,8 @@ def _sign(term: Term, parent: Node) -> Iterator[Term]:
 
 def _exponent(term: Term, parent: Node) -> Iterator[Term]:
     if isinstance(term, Power) and isinstance(old := term.exponent, Fraction):
-        halves = (old * 2,) if old.denominator == 2 else ()
-        for new in dict.fromkeys([old + 1, old - 1, -old, *halves, *([old / 2] if abs(old) == 1 else [])]):
-            if new:
+        for new in dict.fromkeys([old + 1, old - 1, -old, old * 2, old / 2]):
+            if new and (new.denominator == 1 or abs(new) == Fraction(1, 2)):
                 yield term.base if new == 1 else Power(term.base, new)
 
 
@@ -176,7 +186,8 @@ def _square(term: Term, parent: Node) -> Iterator[Term]:
 def _dimension(dims: list[Dim], term: Term, parent: Node) -> Iterator[Term]:
     if isinstance(term, Dim):
         yield from (dim for dim in dims if dim is not term)
-        yield term - 1
+        if not isinstance(parent, Plus | Negative):
+            yield term - 1
     elif isinstance(term, SumOver):
         for size in (Size.named(dim.name) for dim in dims):
             if size != term.index.size:
@@ -187,24 +198,33 @@ def _replaced(node: Node, old: Node, new: Node) -> Node:
     return new if node is old else node.map(lambda child: _replaced(child, old, new))
 
 
-def _expectation(statement: Statement, term: Term, parent: Node) -> Iterator[Term]:
+def outer_expectation(statement: Statement, term: Term, parent: Node) -> Iterator[Term]:
     if isinstance(term, Mean) and term.over:
         yield Mean(term.operand, ())
-    elif not (isinstance(term, Negative) or isinstance(parent, Mean)) and statement.random_in(unfold(term)):
+    elif not isinstance(term, Negative) and statement.random_in(unfold(term)):
         yield Mean(term, ())
+
+
+def _inner_expectation(statement: Statement, term: Term, parent: Node) -> Iterator[Term]:
+    if isinstance(parent, Negative) and isinstance(term, Variable | Named):
+        yield from outer_expectation(statement, term, parent)
 
 
 def _operator(term: Term, parent: Node) -> Iterator[Term]:
     if type(term) in _COUNTERPART:
         yield _COUNTERPART[type(term)](*term.values)
-    elif isinstance(term, Power) and term.exponent == -1 and not term.shape.is_scalar:
-        yield PseudoInverse(term.base)
-    elif isinstance(term, Variable | Named) and _is_square(term) and not term.shape.is_scalar:
-        yield PseudoInverse(term)
     elif isinstance(parent, Relation) and parent.sign == "=" and term.shape.is_scalar and not _is_plain(term):
         yield AbsoluteValue(term)
-    if isinstance(term, Transposed) and not isinstance(term.operand, PseudoInverse) and not term.shape.is_scalar:
-        yield PseudoInverse(term.operand)
+
+
+def _pseudo_inverse(term: Term, parent: Node) -> Iterator[Term]:
+    match term:
+        case _ if term.shape.is_scalar:
+            return
+        case Power(operand, -1) | Transposed(operand):
+            yield PseudoInverse(operand)
+        case Variable() | Named() if _is_square(term):
+            yield PseudoInverse(term)
 
 
 def _factor(dims: list[Dim], term: Term, parent: Node) -> Iterator[Term]:

@@ -67,10 +67,12 @@ def _number(text: str) -> str:
 
 
 def givens(result: Result) -> list[Phrase]:
-    """Each with where it came from, if that is known."""
-    if result.origins:
-        return [(Math(origin.given), f" ({_source_of(origin, result)})") for origin in result.origins]
-    return [(Math(given),) for given in result.given]
+    """Grouped by where they came from, if that is known."""
+    by_source: dict[str, list[Math]] = {}
+    for origin in sorted(result.origins, key=lambda origin: (origin.file == result.file, origin.file, origin.line)):
+        by_source.setdefault(_source_of(origin, result), []).append(Math(origin.given))
+    grouped = [(*joined(formulas, "; "), f" ({source})") for source, formulas in by_source.items()]
+    return grouped or [(Math(given),) for given in result.given]
 
 
 def _source_of(origin: Origin, result: Result) -> str:

@@ -64,7 +64,7 @@ def _space_like_tex(operator: Element, before: Element | None, after: list[Eleme
 
 def _styled(letter: str, alphabet: str) -> str:
     """MathML Core has no `mathvariant`, and takes Unicode's mathematical alphabets instead."""
-    name = unicodedata.name(letter, "").replace("LATIN ", "").replace("GREEK ", "").replace("LETTER ", "")
+    name = re.sub("(LATIN|GREEK|LETTER|LUNATE) ", "", unicodedata.name(letter, ""))
     for candidate in (f"MATHEMATICAL {alphabet} {name}", f"{alphabet} {name}"):
         with suppress(KeyError):
             return unicodedata.lookup(candidate)
