@@ -13,7 +13,6 @@ from derivations import (
     Step,
     Vector,
     define,
-    identity,
     independent,
     matrix_normal,
     minimum,
@@ -136,7 +135,12 @@ gaussian_design_excess_risk = Lemma(
     claim=Eq(excess_risk, sigma**2 * d / (n - d - 1)),
     steps=[
         Step("=", random_design_excess_risk.claim.right, "average over the design", by=random_design_excess_risk),
-        Step("=", sigma**2 * tr(E((whitened.T @ whitened) ** -1)), "whiten the rows", by=whitening),
-        Step("=", sigma**2 / (n - d - 1) * tr(identity(d)), "the inverse Wishart mean", by=inverse_wishart_mean),
+        Step("=", sigma**2 * tr(Sigma @ E(gram_inverse)), "the trace is linear"),
+        Step(
+            "=",
+            sigma**2 / (n - d - 1) * tr(Sigma @ Sigma**-1),
+            "the inverse Wishart mean, for the whitened rows",
+            by=inverse_wishart_mean,
+        ),
     ],
 )

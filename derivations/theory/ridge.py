@@ -108,13 +108,11 @@ a_small_penalty_beats_ols = Lemma(
     steps=[
         Step("=", squared_bias + variance, "the excess risk", by=ridge_excess_risk),
         Step(
-            "<=",
-            lam**2 * norm(theta_star) ** 2 * tr(shifted**-2 @ Sigma_hat) + variance,
-            "the trace bounds each eigenvalue",
+            "=",
+            sigma**2 * d / n + squared_bias - sigma**2 / n * tr((2 * lam * Sigma_hat + lam**2 * I) @ shifted**-2),
+            "the variance is that of least squares, less a saving",
         ),
-        Step("<=", sigma**2 / n * tr((2 * lam * Sigma_hat + Sigma_hat**2) @ shifted**-2), "the penalty is small"),
-        Step("=", sigma**2 / n * (d - lam**2 * tr(shifted**-2)), "complete the square"),
-        Step("<", ..., "the penalty is positive"),
+        Step("<", ..., "the trace bounds the quadratic form, so the saving exceeds the squared bias"),
     ],
 )
 
