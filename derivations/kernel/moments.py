@@ -5,11 +5,13 @@ from __future__ import annotations
 from derivations.kernel.algebra import GENERIC, Poly, Role
 from derivations.kernel.context import Context, Fact, Kind, Licence, rule
 from derivations.kernel.errors import Refusal, demand
+from derivations.kernel.functions import argument_of
 from derivations.kernel.integrability import (
     Moments,
     are_independent,
     codimension_exceeds,
     growth_of,
+    has_density,
     is_column,
     is_integrable,
     law_of,
@@ -225,6 +227,26 @@ def stein(context: Context, name: str, direction: str, field: Poly) -> Fact:
         demand(all(codimension_exceeds(context, tall, 1) for tall in growth.orders), "the field may jump")
     left = substituted(context, field, direction, algebra.word(name) - law.mean)
     return context._fact(Kind.ZERO, _mean_of_integrable(context, left - contraction(context, jacobian, direction)))
+
+
+@rule
+def finite_mean(context: Context, name: str) -> Fact:
+    """If Z has a Gaussian density and (Z' Z)^-1, its trace or 1 / |Z|^k has a mean, the order is below the codimension."""
+    algebra, core = context.algebra, argument_of(context, name, Role.MEAN)
+    symbols = random_in(context, core)
+    piece, *others = pieces(context, core, symbols)
+    text = piece.word + "".join(piece.atoms)
+    is_reciprocal = not text and all(degree(context, algebra.scalar(d), min(symbols)) == 2 for d in piece.divisors)
+    is_inverse = len(text) == 1 and not piece.divisors and algebra.letters[text].role is Role.INVERSE
+    demand(not others and piece.constant == UNIT and (is_reciprocal or is_inverse), "the mean is of something else")
+    growth = growth_of(context, piece, symbols)
+    demand(growth and len(symbols) == len(growth.orders) == 1, "the term is not a power of a Gram matrix")
+    assert growth is not None
+    ((tall, order),) = growth.orders.items()
+    plain = all(divisor == piece.divisors[0] for divisor in piece.divisors)
+    demand(plain and has_density(context, min(symbols)), "the symbol is not shown to have a density")
+    rows, cols = map(algebra.size, algebra.shape(tall))
+    return context._fact(Kind.NONNEGATIVE, algebra.scalar(rows - cols - Ratio.number(order)))
 
 
 @rule

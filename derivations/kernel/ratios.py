@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from derivations.kernel.errors import Exhausted
 
 # flint's costs grow with the number of variables, used or not, so each value lives in the smallest ring that it can.
-_RING_SIZES = (16, 40, 128, 512)
+_RING_SIZES = (24, 64, 160, 512)
 _MOST_TERMS = 200_000
 
 Monomial = tuple[tuple[int, int], ...]
@@ -46,7 +46,9 @@ class Ratio:
         ring = next((size for size in _RING_SIZES if index < size), None)
         if ring is None:
             raise Exhausted
-        return Ratio(_ring(ring).gen(index), None, ring)
+        atom = Ratio(_ring(ring).gen(index), None, ring)
+        atom._atoms, atom._key = (index,), f"x{index}"
+        return atom
 
     @property
     def value(self) -> Any:
@@ -173,6 +175,11 @@ class Ratio:
         """A number, and the irreducible factors with their powers, which are negative in the denominator."""
         if not self._ring:
             return self, []
+        if len(self._top) == 1 and (self._bottom is None or len(self._bottom) == 1):
+            # Most values are monomials, which flint takes as long over as any other.
+            (above, number), (below, _) = next(self.monomials()), next(self.denominator.monomials())
+            powers = [*above, *((atom, -power) for atom, power in below)]
+            return Ratio(number), [(Ratio.atom(atom), power) for atom, power in powers]
         Ratio.work += (10 + 3 * self.size) * self._ring // 16
         number, factors = self._top.factor()
         if self._bottom is not None:

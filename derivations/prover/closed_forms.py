@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from derivations.kernel import NIL, Exhausted, Poly, Ratio, Refusal, Role, meaning
 from derivations.prover import consequences
@@ -13,11 +14,38 @@ from derivations.prover.readback import Unwritable, Writer
 from derivations.prover.search import take_givens
 from derivations.prover.session import Session
 from derivations.prover.words import letters_in, linear_part, role_of_atom
-from derivations.terms import ONE, Formula, Relation, Statement, Term
+from derivations.terms import ONE, Formula, Node, Relation, Statement, Term
 
 
 def closed_form(term: Term, givens: Sequence[Formula]) -> Statement | None:
     """A proved statement that the term equals one with no mean, derivative or minimum."""
+    kept = _kept_folded(term)
+    found = _closed_form(_replaced(term, kept), [given for given in givens if kept.keys().isdisjoint(given.walk())])
+    if found is not None:
+        statement = Statement(tuple(givens), Relation(term, "=", _replaced(found, {v: k for k, v in kept.items()})))
+        return statement if prove(statement).status == "proved" else None
+    return None
+
+
+def _kept_folded(term: Term) -> dict[Node, Node]:
+    """Outside every mean, a named vector that no binder varies is just data: each gets a symbol of its name."""
+    nodes = list(term.walk())
+    if any(isinstance(node, t.Mean | t.CovarianceOf | t.CrossCovariance) for node in nodes):
+        return {}
+    bound = {node.variable for node in nodes if isinstance(node, t.Binder)}
+    bound.update(*(node.parameters for node in nodes if isinstance(node, t.NamedFunction)))
+    vectors = (node for node in nodes if isinstance(node, t.Named) and node.shape.cols == ONE != node.shape.rows)
+    data = (node for node in vectors if bound and bound.isdisjoint(t.free_symbols(t.unfold(node))))
+    return {node: t.Variable(node.name, *node.shape.sizes) for node in data}
+
+
+def _replaced(node: Node, replacements: dict[Node, Node]) -> Any:
+    if node in replacements or replacements.keys().isdisjoint(node.walk()):
+        return replacements.get(node, node)
+    return node.map(lambda child: _replaced(child, replacements))
+
+
+def _closed_form(term: Term, givens: Sequence[Formula]) -> Term | None:
     session = Session(Statement(tuple(givens), Relation(term, "=", term)), effort=1.0)
     with suppress(Refusal, Exhausted, Contradiction, Unwritable):
         take_givens(session)
@@ -27,8 +55,7 @@ def closed_form(term: Term, givens: Sequence[Formula]) -> Statement | None:
             consequences.retry_pivots(session, value)
             value = session.settled(value)
         if not _has(value, Role.MEAN):
-            statement = Statement(tuple(givens), Relation(term, "=", Writer(session, term).term(_gathered(value))))
-            return statement if prove(statement).status == "proved" else None
+            return Writer(session, term).term(_gathered(value))
     return None
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.kernel import NIL, Kind, Ratio, equations
-from derivations.prover import arithmetic, consequences
+from derivations.prover import arithmetic, consequences, expectations
 from derivations.prover.equation import Contradiction
 
 if TYPE_CHECKING:
@@ -19,9 +19,12 @@ def check(session: Session, has_conditions: bool) -> None:
     relations = [given for given in session.statement.meaning[0] if isinstance(given, t.Relation)]
     subjects = [subject for subject in map(_subject, relations) if subject is not None]
     session.knowledge.about(None)
-    if not has_conditions and len(set(subjects)) == len(relations):
+    is_plain = len(set(subjects)) == len(relations) and set(subjects).isdisjoint(session.statement.random)
+    if is_plain and not has_conditions:
         return
     nothing = algebra.scalar(NIL)
+    if has_conditions:
+        expectations.relate(session)
     if any(given.sign == "=" and _subject(given) is None for given in relations):
         session.settled(nothing)
         if session.rewriter.stuck or any(not rule.tail for rule in session.rewriter.rules.values()):
@@ -51,15 +54,20 @@ def check(session: Session, has_conditions: bool) -> None:
 
 def _subject(given: t.Relation) -> t.Term | None:
     """The one symbol that the given restricts, if it can always be met."""
-    for side, other in ((given.left, given.right), (given.right, given.left)):
-        is_zero = isinstance(other, t.Zeros) or other is t.Constant(0)
-        if isinstance(side, t.Variable) and (is_zero or other is t.Transposed(side)) and (is_zero or given.sign == "="):
-            return side if given.descending[0] is side or not given.is_order else None
-        if (
-            is_zero
-            and given.sign == r"\neq"
-            and isinstance(side, t.DeterminantOf)
-            and isinstance(side.operand, t.Variable)
-        ):
-            return side.operand
+    match given.descending, given.sign:
+        case (t.Variable() as symbol, t.Zeros() | t.Constant(0)), _:
+            return symbol
+        case (t.Variable() as symbol, t.Transposed(other)), "=" if symbol is other:
+            return symbol
+        case (t.DeterminantOf(t.Variable() as symbol) | t.EuclideanNorm(t.Variable() as symbol), t.Constant(0)), _:
+            return symbol
+        case (t.RankOf(t.Variable() as symbol), t.Dim(name)), "=" if _is_free(symbol):
+            return symbol if t.Size.named(name) in symbol.shape else None
+        case (t.Times((t.Transposed(symbol), other)), t.IdentityMatrix()), "=" if symbol is other:
+            return symbol if isinstance(symbol, t.Variable) and _is_free(symbol) else None
     return None
+
+
+def _is_free(symbol: t.Variable) -> bool:
+    """Whether its sizes are bare dimensions, which may all be equal."""
+    return all(len(size.dims) == 1 and size == t.Size.named(size.dims[0][0]) for size in symbol.shape.sizes)

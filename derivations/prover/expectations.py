@@ -44,6 +44,8 @@ def relate(session: Session) -> None:
     for name, core in letters_of(algebra, Role.MEAN)[:_MOST_MEANS]:
         if not session.first_time("mean", name):
             continue
+        with suppress(Refusal):
+            session.knowledge.learn(moments.finite_mean(context, name))
         if core.rows == core.cols != t.ONE:
             one = algebra.scalar(UNIT)
             session.rewriter.add(Equation.of(moments.linearity(context, name, one, one, True)))

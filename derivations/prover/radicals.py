@@ -41,6 +41,9 @@ def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:
     session, algebra = search.session, search.session.algebra
     folded = session.scalars.folded_roots
     roots = [atom for atom in goal.atoms if atom in folded and session.evident.divides(Ratio.atom(atom))]
+    radicands = {atom for root in roots for atom in folded[root].value.atoms if role_of_atom(algebra, atom) is None}
+    if radicands & set(goal.atoms):
+        return
     is_plain = {atom for atom in goal.atoms if role_of_atom(algebra, atom) is not None}
     change, steps = NIL, []
     for term in monomial_terms(goal.ratio) if roots and not is_plain.issuperset(goal.atoms) else ():
@@ -50,5 +53,5 @@ def by_spreading(search: Search, goal: Poly) -> Iterator[Fact | None]:
                 share = term / (Ratio.atom(atom) ** 2 * Ratio.number(len(own)))
                 steps.append(Step(share, "", folded[atom].equation))
                 change += share * folded[atom].equation.poly.ratio
-    if steps and not set(change.atoms) <= set(goal.atoms):
+    if steps:
         yield session.unnormalised(search.prove(algebra.scalar(goal.ratio - change)), goal, steps)

@@ -40,7 +40,7 @@ class Writer:
     def __init__(self, session: Session, avoided: Term | None = None) -> None:
         self.session, self.algebra = session, session.algebra
         self._names: dict[Poly, Term] = {}
-        for node in session.statement.nodes():
+        for node in session.statement.claim.walk():
             if isinstance(node, t.Named) and node is not avoided and node.shape.rows == node.shape.cols != ONE:
                 with suppress(Refusal):
                     value = meaning.value(session.context, t.unfold(node))

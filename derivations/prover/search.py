@@ -18,6 +18,10 @@ from derivations.prover.session import Session
 _LONGEST_RESIDUAL = 600
 _CONSISTENCY_BUDGET = 30_000
 _CALCULUS = (t.DerivativeOf, t.HessianOf)
+_PARTIAL = (
+    *(t.Quotient, t.Logarithm, t.Mean, t.CrossCovariance, t.SumOver, t.UnitVector, t.Extremum, *_CALCULUS),
+    *(t.WeightedNorm, t.LargestEigenvalue, t.SmallestEigenvalue),
+)
 
 
 class Citation(NamedTuple):
@@ -76,7 +80,7 @@ def _run(session: Session, citations: Iterable[Citation]) -> Theorem | Failure:
         if not _evaluate_sides(session):
             _check_consistency(session, False)
             needs_conditions = True
-            assume_defined(session)
+            _assume_defined(session)
         outcome = theorems.conclusion(session.context)
     except Unproved as unproved:
         outcome = _failure(session, unproved)
@@ -101,21 +105,27 @@ def _is_function(term: t.Term) -> bool:
 def _evaluate_sides(session: Session) -> bool:
     """Whether both sides are defined. One inverse may show another to exist, so what fails is tried again."""
     claim = session.statement.meaning[1]
-    sides = sorted(
-        (claim.left, claim.right), key=lambda side: (_is_function(side), _depth(side)[1] * _is_function(side))
-    )
+    first, second = _sides_in_order(claim)
+    guesses = claim.sign == "=" and _is_function(second)
+    parts = [
+        node
+        for side in (first, second)
+        for node in _own_terms(side)
+        if _is_partial(node) or (node is side and _has_binder(side))
+    ]
     waiting = list(
-        dict.fromkeys(node for side in sides for node in _own_terms(side) if node is side or _is_partial(node))
+        dict.fromkeys(
+            [*parts[: parts.index(second) if guesses and second in parts else None], *[first] * guesses, *parts]
+        )
     )
     while waiting:
         before, failed = len(waiting), set[t.Node]()
         for term in list(waiting):
             try:
-                if failed.isdisjoint(term.walk() if failed else ()):
+                if not failed or failed.isdisjoint(term.walk()):
                     value = meaning.value(session.context, term)
                     waiting.remove(term)
-                    if term is sides[0] and claim.sign == "=" and _is_function(sides[1]):
-                        session.guesses.append(value)
+                    session.guesses += [value] * (guesses and term is first)
             except Unproved:
                 failed.add(term)
         if len(waiting) == before:
@@ -123,10 +133,24 @@ def _evaluate_sides(session: Session) -> bool:
     return True
 
 
+def _sides_in_order(claim: t.Relation) -> list[t.Term]:
+    """A side goes last if it is a function that the other may be the value of, or may need what the other assumes."""
+
+    def lateness(side: t.Term) -> tuple[bool, bool, int]:
+        is_late = any(isinstance(node, (*_CALCULUS, t.PseudoInverse)) for node in side.walk())
+        return _is_function(side), is_late, _depth(side)[1] * _is_function(side)
+
+    return sorted((claim.left, claim.right), key=lateness)
+
+
+def _has_binder(term: t.Term) -> bool:
+    return any(isinstance(node, t.Binder | t.SumOver) for node in term.walk())
+
+
 def _is_partial(term: t.Term) -> bool:
     if isinstance(term, t.Power):
         return isinstance(term.exponent, t.Size) or term.exponent < 1 or isinstance(term.base, t.WeightedNorm)
-    return isinstance(term, t.Quotient | t.Logarithm)
+    return isinstance(term, _PARTIAL)
 
 
 def _own_terms(term: t.Term) -> list[t.Term]:
@@ -134,17 +158,18 @@ def _own_terms(term: t.Term) -> list[t.Term]:
     nodes = list(term.walk())
     bound = {node.values[0] for node in nodes if isinstance(node, t.Extremum | t.SumOver)}
     bound |= {node.variable for node in nodes if isinstance(node, _CALCULUS) and node.at is not node.variable}
-    return [node for node in nodes if node is term or bound.isdisjoint(t.free_symbols(node))]
+    squared = {node.base for node in nodes if isinstance(node, t.Power)}
+    own = (node for node in nodes if not (isinstance(node, t.WeightedNorm) and node in squared))
+    return [node for node in own if node is term or bound.isdisjoint(t.free_symbols(node))]
 
 
-def assume_defined(session: Session) -> None:
-    """A derivative may need what the other side assumes, so it goes last."""
+def _assume_defined(session: Session) -> None:
     claim = session.statement.meaning[1]
-    late = any(isinstance(node, _CALCULUS) for node in claim.left.walk()) or _is_function(claim.left)
-    for right in (late, not late):
-        theorems.condition(session.context, right)
-        if _is_function(claim.left if right else claim.right) and claim.sign == "=":
-            session.guesses.append(meaning.value(session.context, claim.right if right else claim.left))
+    first, second = _sides_in_order(claim)
+    theorems.condition(session.context, first is claim.right)
+    if _is_function(second) and claim.sign == "=":
+        session.guesses.append(meaning.value(session.context, first))
+    theorems.condition(session.context, second is claim.right)
 
 
 def _failure(session: Session, unproved: Unproved) -> Failure:
