@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.proofreading.rescue import rescue
+from derivations.proofreading.rescue import Rescue, rescue
 from derivations.reader.documents import Step
 from derivations.results import BEST_FIRST, Result, Suggestion
 from derivations.verify import DEFAULTS, Options, verify
@@ -18,7 +18,7 @@ def judge_step(step: Step, options: Options = DEFAULTS) -> Result:
     given = tuple(origin.given for origin in step.origins)
     verdict = "unread" if step.kind == "skipped" else step.kind
     result = _placed(Result(verdict, step.text, given, step.cause, skipped=step.kind == "skipped"), step)
-    return _with_allowance_for_shapes(result, step) if verdict == "ill-formed" and not step.under_claim else result
+    return _with_allowance(result, step, options) if verdict == "ill-formed" else result
 
 
 def _placed(result: Result, step: Step) -> Result:
@@ -45,50 +45,49 @@ def _judge_claim(step: Step, options: Options) -> Result:
     if step.may_be_imposed and best.verdict in (*_FAILED, "unknown") and not best.bug:
         reason = "It is no identity, so it is taken as a hypothesis or as an equation to solve."
         return replace(_placed(Result("assumed", step.text, reason=reason), step), origins=())
-    if best.verdict not in _FAILED or step.under_claim:
+    if best.verdict not in _FAILED:
         return best
     doubts = ("An earlier equation may imply it.",) if is_unsettled else ()
     return _with_allowance(best, replace(step, doubts=step.doubts + doubts), options)
 
 
 def _with_allowance(result: Result, step: Step, options: Options) -> Result:
-    assert step.statement is not None
-    if result.verdict == "refuted" and (found := rescue(step, options)):
-        line = "; ".join(str(hypothesis.formula) for hypothesis in found.hypotheses)
-        replaced = next((str(hypothesis.replaces) for hypothesis in found.hypotheses if hypothesis.replaces), "")
-        why = " and ".join(dict.fromkeys(hypothesis.why for hypothesis in found.hypotheses))
-        is_offered = found.is_proved and len(found.hypotheses) == 1
-        return replace(
-            result,
-            verdict="suspect",
-            reason=f"It needs a hypothesis that the text does not state ({why}). If that holds, add: {_comment(step, line)}",
-            suggestions=(Suggestion("given", line, why, replaced),) if is_offered else (),
-        )
-    if step.gaps:
-        return _unknown(result, step)
-    is_stated = all(origin.provenance == "directive" for origin in step.origins)
-    if step.doubts or (result.verdict == "ill-formed" and not is_stated):
-        return _suspect(result, step.doubts)
-    return result
+    """Under @claim a step is never suspect: it is wrong, or else its givens could not be told from the prose."""
+    shapes = (origin for origin in step.origins if step.statement or r"\in" in origin.given)
+    is_stated = all(origin.provenance == "directive" for origin in shapes)
+    if step.gaps or (step.under_claim and step.doubts):
+        return _unknown(result, (*step.gaps, *step.doubts))
+    is_guessed = any(origin.provenance == "inferred" for origin in step.origins)
+    if result.verdict == "refuted" and (is_guessed or not step.under_claim) and (found := rescue(step, options)):
+        rescued = _rescued(result, step, found)
+        return _unknown(result, (rescued.reason,)) if step.under_claim else rescued
+    doubts = step.doubts
+    if result.verdict == "ill-formed" and not is_stated:
+        doubts = (f"Some givens were {'inferred' if is_guessed else 'read from the text'}.", *doubts)
+    if step.under_claim:
+        return _unknown(result, doubts) if is_guessed and doubts else result
+    return _suspect(result, doubts) if doubts else result
 
 
-def _with_allowance_for_shapes(result: Result, step: Step) -> Result:
-    if step.gaps:
-        return _unknown(result, step)
-    guessed = [o for o in step.origins if o.provenance != "directive" and r"\in" in o.given]
-    if any(origin.provenance == "inferred" for origin in guessed):
-        return _suspect(result, ("Some shapes were inferred.", *step.doubts))
-    if guessed or step.doubts:
-        return _suspect(result, ("The shapes were read from the prose.", *step.doubts))
-    return result
+def _rescued(result: Result, step: Step, found: Rescue) -> Result:
+    line = "; ".join(str(hypothesis.formula) for hypothesis in found.hypotheses)
+    replaced = next((str(hypothesis.replaces) for hypothesis in found.hypotheses if hypothesis.replaces), "")
+    why = " and ".join(dict.fromkeys(hypothesis.why for hypothesis in found.hypotheses))
+    is_offered = found.is_proved and len(found.hypotheses) == 1
+    return replace(
+        result,
+        verdict="suspect",
+        reason=f"It needs a hypothesis that was not found ({why}). If that holds, add: {_comment(step, line)}",
+        suggestions=(Suggestion("given", line, why, replaced),) if is_offered else (),
+    )
 
 
 def _suspect(result: Result, doubts: tuple[str, ...]) -> Result:
     return replace(result, verdict="suspect", reason=" ".join(filter(None, (result.reason, *doubts))))
 
 
-def _unknown(result: Result, step: Step) -> Result:
-    reason = " ".join(("It does not follow from what could be read.", *step.gaps, "State what is missing with @given."))
+def _unknown(result: Result, causes: tuple[str, ...]) -> Result:
+    reason = " ".join(("It does not follow from what could be read, so give what is missing with @given.", *causes))
     return replace(result, verdict="unknown", reason=reason, counterexample=None, evidence=None)
 
 

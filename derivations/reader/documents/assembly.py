@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from derivations.reader.documents.claims import Claim
 from derivations.reader.documents.facts import Fact, Ledger
 from derivations.reader.documents.givens import Givens, with_loewner_order
 from derivations.reader.documents.inference import Inference
 from derivations.reader.documents.mentions import MOMENTS, calls, mentions
-from derivations.reader.documents.roles import Claim
 from derivations.reader.documents.selection import Selection
 from derivations.reader.documents.sorts import transposed_in
 from derivations.reader.documents.step import Origin, Step
@@ -48,7 +48,9 @@ class Assembly:
             return self._definition()
         first = self._reading(Selection(self.view, self.text, claim.premises if claim.follows else ()))
         if first.kind != "claim":
-            return self._imposed(first) if claim.may_be_imposed else first
+            is_guessed = first.kind == "ill-formed" and any(o.provenance == "inferred" for o in first.origins)
+            is_assumed = claim.may_be_imposed and is_guessed
+            return replace(self.blank, kind="assumed", cause="It is taken as a hypothesis.") if is_assumed else first
         others = [Selection(self.view, self.text, claim.premises)] if claim.premises and not claim.follows else []
         others.append(Selection(self.view, self.text, wide=True))
         return replace(first, alternatives=self._alternatives(first, others), may_be_imposed=claim.may_be_imposed)
@@ -62,13 +64,6 @@ class Assembly:
                 if (step := self._reading(selection)).kind == "claim":
                     steps.setdefault(step.statement, step)
         return tuple(steps.values())[1:]
-
-    def _imposed(self, step: Step) -> Step:
-        return (
-            replace(step, kind="assumed", cause="It is taken as a hypothesis.")
-            if step.kind == "ill-formed" and step.doubts
-            else step
-        )
 
     def _as_directed(self) -> Step | None:
         """Under @claim, with directives for all its givens, nothing is inferred and nothing is left out."""
@@ -152,11 +147,11 @@ class Assembly:
                 lost.append(f"What line {source.place.line} says could not be used: {error.cause}")
 
     def _remarks(self, selection: Selection, givens: Givens, lost: Iterable[str] = ()) -> dict[str, Any]:
-        doubts, gaps = selection.doubts(), [*selection.gaps(), *givens.gaps, *lost]
-        for name, is_gap in (
-            () if self.claim.is_definition else selection.strangers(self.claim.said.left, self.claim.said.right)
-        ):
-            (gaps if is_gap else doubts).append(f"Nothing that could be read says what {name} is.")
+        doubts, gaps = [*selection.doubts(), *givens.doubts], [*selection.gaps(), *givens.gaps, *lost]
+        said = self.claim.said
+        for name, is_gap in () if self.claim.is_definition else selection.strangers(said.left, said.right):
+            if not givens.inference.is_size(name):
+                (gaps if is_gap else doubts).append(f"Nothing that could be read says what {name} is.")
         return {"doubts": tuple(dict.fromkeys(doubts)), "gaps": tuple(dict.fromkeys(gaps))}
 
     def _infer(self, selection: Selection, dropped: Iterable[Fact] = ()) -> tuple[Inference, list[str]]:

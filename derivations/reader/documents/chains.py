@@ -20,12 +20,47 @@ SIGNS = {
     **{r"\lt": "<", r"\gt": ">", "∈": r"\in", "∼": r"\sim", "≻": r"\succ", "≺": r"\prec", "⊥": r"\perp"},
 }
 UNCHECKED_SIGNS = frozenset(
-    r"\approx \propto \simeq \cong \to \rightarrow \longrightarrow \xrightarrow \mapsto \gets \leftarrow \ll \gg "
-    r"\lesssim \gtrsim \asymp \subset \subseteq \notin ≈ ∝ →".split()
+    [
+        r"\approx",
+        r"\propto",
+        r"\simeq",
+        r"\cong",
+        r"\to",
+        r"\rightarrow",
+        r"\longrightarrow",
+        r"\xrightarrow",
+        r"\mapsto",
+        r"\gets",
+        r"\leftarrow",
+        r"\ll",
+        r"\gg",
+        r"\lesssim",
+        r"\gtrsim",
+        r"\asymp",
+        r"\subset",
+        r"\subseteq",
+        r"\notin",
+        r"≈",
+        r"∝",
+        r"→",
+    ]
 )
 _ARROWS = frozenset(
-    r"\implies \Rightarrow \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \therefore \leftrightarrow "
-    r"\leadsto ⇒ ⟹ ⇔ ∴".split()
+    [
+        r"\implies",
+        r"\Rightarrow",
+        r"\Longrightarrow",
+        r"\iff",
+        r"\Leftrightarrow",
+        r"\Longleftrightarrow",
+        r"\therefore",
+        r"\leftrightarrow",
+        r"\leadsto",
+        r"⇒",
+        r"⟹",
+        r"⇔",
+        r"∴",
+    ]
 )
 _WEAK_ARROWS = (r"\rightarrow", r"\longrightarrow", "→")
 _OPERATORS = frozenset(("+", "-", "−", r"\times", r"\cdot", "/", r"\pm", "*"))

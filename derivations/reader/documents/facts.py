@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from derivations.reader.documents.mentions import DIMENSION_LETTERS, Mention, mentions, root
+from derivations.reader.documents.mentions import SIZE_LETTERS, Mention, is_estimate, mentions, root
 from derivations.reader.documents.step import Origin, Provenance
 from derivations.reader.documents.tokens import Place
 
@@ -154,7 +154,7 @@ class View:
     def alias(self, name: str) -> str:
         """The one name in another weight of type that this one is, if it has not been introduced itself."""
         facts = [fact for fact in self._under(name) if fact.kind not in ("doubt", "gap")]
-        if root(name) in DIMENSION_LETTERS or any(fact.subject == name for fact in facts):
+        if root(name) in SIZE_LETTERS or any(fact.subject == name for fact in facts):
             return name
         subjects = {fact.subject for fact in facts if root(fact.subject) == root(name)}
         used = subjects or {m.usual for fact in facts for m in fact.mentions if root(m.usual) == root(name)}
@@ -194,6 +194,12 @@ class View:
 
     def is_random(self, name: str) -> bool:
         return bool(self.about(name, *LAW_KINDS))
+
+    def is_unknown(self, name: str) -> bool:
+        """Whether the name looks worked out and has no definition. A star in a model marks the truth instead."""
+        is_explained = self.definition(name) or self.is_random(name) or self.involving(name, "mean", "law")
+        is_truth = "*" in name and self.involving(name, "definition")
+        return is_estimate(name) and not is_explained and not is_truth
 
     def is_known(self, name: str) -> bool:
         return any(fact.subject == name or name in self.names_of(fact.mentions) for fact in self._under(name))

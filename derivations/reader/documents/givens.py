@@ -38,6 +38,7 @@ class Givens:
         self.varied = selection.varied
         self.idle = selection.idle_models
         self.gaps: list[str] = []
+        self.doubts: list[str] = []
         self.sources: dict[str, Fact] = {}
         self._unknowns = count(1)
         self.random = self._random()
@@ -69,7 +70,9 @@ class Givens:
         for name in (name for name in self.selection.names if name not in self.selection.idle_names):
             if stack := self.inference.stacked(name):
                 matrix, text = stack
-                yield self._inferred(self.inference.declaration(matrix))
+                if matrix not in self.selection.names:
+                    self.doubts.append(f"The vectors {name}_i were taken to have nothing to do with the other names.")
+                    yield self._inferred(self.inference.declaration(matrix))
                 rows, columns = self.inference.sizes(matrix)
                 yield self._inferred(text.replace(ROWS, rows).replace(COLUMNS, columns))
             is_part = bool(stack or self.view.about(name, "parts")) and name not in whole

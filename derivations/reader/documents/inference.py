@@ -8,7 +8,7 @@ from itertools import chain, combinations, count, islice, product
 from typing import cast
 
 from derivations.reader.documents.facts import COLUMNS, ROWS, Fact, View
-from derivations.reader.documents.mentions import Mention, core, mentions, root, tree_of
+from derivations.reader.documents.mentions import Mention, capitalised, core, mentions, root, tree_of
 from derivations.reader.documents.sorts import declared_sort, likely_sort, other_sorts, transposed_in
 from derivations.reader.documents.unification import ONE, PART, Blocks, Mismatch, Shape, Shapes, Size, Sort
 
@@ -208,10 +208,7 @@ class Inference:
         """For vectors `x_i` under a sum, the matrix that has them as rows, and the given that says so."""
         if self.sorts.get(name + PART) != "vector" or self.view.about(name, "parts") or name not in self.shapes.ranges:
             return None
-        letter = core(name)
-        capital = (
-            re.sub(r"(?<![a-zA-Z\\])" + re.escape(letter), letter.upper(), name, count=1) if len(letter) == 1 else name
-        )
+        capital = capitalised(name)
         shape = self.shapes.ranges[name], self.shapes.of_name(name + PART)[0]
         alike = [
             each
@@ -222,18 +219,19 @@ class Inference:
         return next(filter(None, (self._stack(whole, name, shape) for whole in wholes)), None)
 
     def _stack(self, whole: str, name: str, shape: Shape) -> tuple[str, str] | None:
-        if whole == name or self.view.definition(whole):
+        if whole == name or (self.view.definition(whole) and whole not in self.met):
             return None
         self.meet(whole)
+        sort: dict[str, Sort] = {whole: "matrix"} if whole in self.sorts else {}
         for sizes, listing in ((shape, rf"{name}_{{{ROWS}}}]^\top"), (shape[::-1], rf"{name}_{{{COLUMNS}}}]")):
-            shapes = self.shapes.copy(self.sorts | {whole: "matrix"})
+            shapes = self.shapes.copy(self.sorts | sort)
             try:
                 for own, size in zip(shapes.of_name(whole), sizes, strict=True):
                     shapes.equate(own, size)
             except Mismatch:
                 continue
             if len(set(shapes.of_name(whole))) == 2 or len(set(self.shapes.of_name(whole))) == 1:
-                self.sorts[whole] = "matrix"
+                self.sorts.update(sort)
                 shapes.sorts, self.shapes = self.sorts, shapes
                 return whole, rf"{whole} = [{name}_1, \dots, {listing}"
         return None

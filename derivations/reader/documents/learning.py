@@ -244,13 +244,9 @@ class Learner:
     def moment(self, said: Said) -> bool:
         """Enters `E[u] = m`, `Var(u) = C` or `E[u u^T] = C`, if the relation is one of these."""
         kind, name = moment_of(said.left)
-        name = self.ledger.view().alias(name) if name else ""
-        if (
-            not name
-            or said.sign not in ("=", ":=")
-            or calls(said.right, MOMENTS)
-            or self.ledger.view().definition(name)
-        ):
+        view = self.ledger.view()
+        name = view.alias(name) if name and not any(map(view.definition, view.names(said.left))) else ""
+        if not name or said.sign not in ("=", ":=") or calls(said.right, MOMENTS):
             return False
         rivals: tuple[FactKind, ...] = ("law", "mean") if kind == "mean" else ("law", "covariance", "second moment")
         for each in with_whole(name, said.right):

@@ -16,8 +16,8 @@ from derivations.terms import TermError
 MOMENTS = ("E", "Var", "Cov")
 DERIVATIVES = ("nabla", "partial", "d")
 CONSTANTS = (*IDENTITIES, r"\mathbf{0}", r"\mathbf{1}", "0", "1")
-DIMENSION_LETTERS = "nmkpdqrNMKDT"
-NOISE_LETTERS = (r"\varepsilon", r"\epsilon", r"\xi", r"\eta", r"\nu", "e", "u", "v", "w", "n")
+SIZE_LETTERS = frozenset("nmkpdN")
+NOISE_LETTERS = (r"\varepsilon", r"\epsilon", r"\xi", r"\eta", r"\nu", "e", "u", "v", "w")
 NAMED_NORMS = ("F", "2", "op", "Fro", "fro", "Frob", "HS")
 _LETTER_AS_LABEL = re.compile(r"[a-ce-ilosu-zA-GI-MO-SU-Z]|\\(?:lambda|star)|0")
 _CORE = re.compile(r"(?:\\[a-zA-Z]+\{)*(\\?[a-zA-Z]+)")
@@ -184,6 +184,12 @@ def at_other_times(name: str) -> list[str]:
     return [other for index in (time, f"{{{time}-1}}", f"{{{time}+1}}") if (other := f"{letter}_{index}{rest}") != name]
 
 
+def capitalised(name: str) -> str:
+    r"""The usual name of the matrix that stacks the vectors of this name: `\mathbf{X}` for `\mathbf{x}`."""
+    letter = core(name)
+    return re.sub(rf"(?<![a-zA-Z\\]){letter}", letter.upper(), name, count=1) if len(letter) == 1 else name
+
+
 def is_entry(name: str) -> bool:
     r"""Whether the subscript looks like a place in an array, as in `y_i` or `h_{ij}`."""
     return bool(re.search(r"_(?:[ij]|\{[ij],?[ij1-9]\})$", name))
@@ -192,51 +198,3 @@ def is_entry(name: str) -> bool:
 def is_estimate(name: str) -> bool:
     """Whether the name looks like that of something worked out, rather than of something arbitrary."""
     return bool(_ESTIMATE.search(name))
-
-
-_NAME = r"[\w\\{}^* ]{1,40}"
-_VARIABLE = r"\\[a-z]+ ?\{ ?\\?[a-zA-Z]+ ?\}|\\?[a-zA-Z]+"
-_D = r"\{ ?(?:\\partial|\\mathrm\{d\}|d) ?"
-_AT_A_POINT = re.compile(
-    rf"\\frac ?{_D}({_NAME}\(({_NAME})\)) ?\}} ?{_D}({_VARIABLE}) ?\}}"
-    rf"|\\nabla_(?:\{{({_VARIABLE})\}}|(\\[a-zA-Z]++|[a-zA-Z])) ?({_NAME}\(({_NAME})\))"
-)
-
-
-def at_the_estimate(text: str) -> str:
-    r"""Authors write `\nabla_b f(\hat b)` for the gradient at the estimate, which the notation spells `\nabla f(\hat b)`."""
-
-    def respelled(match: re.Match[str]) -> str:
-        call, point, variable = match[1] or match[6], match[2] or match[7], match[3] or match[4] or match[5]
-        name = plain_name(tree_of(point))
-        return rf"\nabla {call}" if is_estimate(name) and name != plain_name(tree_of(variable)) else match[0]
-
-    return _AT_A_POINT.sub(respelled, text) if calls(text, DERIVATIVES) else text
-
-
-def as_blocks(text: str) -> str:
-    """A side such as `[X_1 X_2]` or `(a', b')'` lists blocks, which the notation puts in a bmatrix."""
-    fence, _, superscripts = s.unscripted(tree) if (tree := tree_of(text)) else (None, None, ())
-    if not (isinstance(fence, s.Fence) and fence.is_bracket and all(each.text in TRANSPOSES for each in superscripts)):
-        return text
-    cells = (
-        s.items_of(fence.body) if isinstance(fence.body, s.Items) or fence.opening != "[" else s.factors_of(fence.body)
-    )
-    names = [name_of(cell) or "" for cell in cells]
-    if len(names) < 2 or not all(names):
-        return text
-    return rf"\begin{{bmatrix}} {' & '.join(names)} \end{{bmatrix}}" + r"^\top" * len(superscripts)
-
-
-_CONDITION = re.compile(
-    r"(?:\\(?:middle|[bB]igg?m?) ?)?(?:(?<!\\)\||\\mid|\\vert) ?"
-    r"((?:\\(?:mathbf|boldsymbol|bm|mathbb) ?)?\{? ?[XZ] ?\}?(?:_\{?\w\}?)?) ?(?=[)\]]|\\\})"
-)
-
-
-def unconditioned(text: str) -> tuple[str, tuple[str, ...]]:
-    """The formula without its conditioning on a design, as in `E[y | X]`; and the names that it was on."""
-    designs = tuple(plain_name(tree_of(match[1])) for match in _CONDITION.finditer(text))
-    if not designs or tree_of(text):
-        return text, ()
-    return _CONDITION.sub("", text), designs

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from derivations.reader.documents.assembly import Assembly
 from derivations.reader.documents.chains import chains_in, plain_text, split_at
+from derivations.reader.documents.claims import Claim, Record, Setting
+from derivations.reader.documents.context import Context
+from derivations.reader.documents.descriptions import Descriptions
 from derivations.reader.documents.facts import Fact, Ledger
+from derivations.reader.documents.inline import InlineFormulas
 from derivations.reader.documents.learning import Learner
 from derivations.reader.documents.mentions import defined_by, tree_of
 from derivations.reader.documents.passages import Break, Directive, Display, Fault, read_passages
-from derivations.reader.documents.prose import Prose
-from derivations.reader.documents.roles import Claim, Roles, Setting
+from derivations.reader.documents.roles import Roles
 from derivations.reader.documents.sentences import Part, Sentence, cue_of, insists, sentences_in, speaks_of_solving
 from derivations.reader.documents.step import Step
 from derivations.reader.documents.tokens import Place, spelled
@@ -41,15 +44,17 @@ class _Reader:
     def __init__(self, start: Place) -> None:
         self.ledger = Ledger()
         self.learner = Learner(self.ledger)
-        self.prose = Prose(self.learner)
-        self.roles = Roles(self.prose)
+        self.context = Context(self.learner)
+        self.inline, self.descriptions = InlineFormulas(self.context), Descriptions(self.context)
+        self.record = Record(self.learner)
+        self.roles = Roles(self.context, self.record)
         self.place = start
         self.directive = ""  # That the next display is under.
         self.earlier_words = ""  # Of the last sentence, if it had no display.
         self.resets: list[int] = []  # How much had been found at each.
 
     def cross(self, boundary: Break) -> None:
-        self.prose.cross(boundary)
+        self.context.cross(boundary)
         if boundary.kind == "section":
             self.roles.start_afresh()
             self.earlier_words = ""
@@ -62,22 +67,25 @@ class _Reader:
         for part in sentence.parts[cut:]:
             if isinstance(part, Directive):
                 self._obey(part)
-        self.prose.end("sentence")
-        has_display = any(isinstance(part, Display) for part in sentence.parts)
+        self.context.end("sentence")
         words = sentence.words_before(end)
-        self.earlier_words = "" if has_display else words or self.earlier_words
+        self.earlier_words = "" if sentence.has_display else words or self.earlier_words
 
     def _read_parts(self, sentence: Sentence, start: int, end: int, *, is_ahead: bool) -> None:
         first = start  # Of the prose that is yet to be read, or the display that it follows.
         for number in range(start, end):
             part = sentence.parts[number]
             if isinstance(part, Display) or (isinstance(part, Directive) and not is_ahead):
-                self.prose.read(sentence, first, number, self.place)
+                self._prose(sentence, first, number)
                 self.place, first = part.place, number
                 self._obey(part) if isinstance(part, Directive) else self._display(sentence, number, part)
             elif isinstance(part, Fault):
-                self.roles.found.append(Step(*part.place, "", "unread", cause=part.cause))
-        self.prose.read(sentence, first, end, self.place)
+                self.record.found.append(Step(*part.place, "", "unread", cause=part.cause))
+        self._prose(sentence, first, end)
+
+    def _prose(self, sentence: Sentence, start: int, end: int) -> None:
+        self.inline.read(sentence, start, end)
+        self.descriptions.read(sentence, start, end, self.place)
 
     def _display(self, sentence: Sentence, number: int, display: Display) -> None:
         words = sentence.words_before(number)
@@ -97,7 +105,7 @@ class _Reader:
             self.learner.directive(plain_text(display.tokens), display.place)
         elif self.directive == "@claim" and not chains:
             text = plain_text(display.tokens)
-            self.roles.found.append(
+            self.record.found.append(
                 Step(*display.place, text, "unread", cause=_why_no_relation(text), under_claim=True)
             )
         self.directive = ""
@@ -114,25 +122,25 @@ class _Reader:
                 self.learner.directive(formula, directive.place)
                 if not tree_of(formula):
                     cause = f"This given cannot be read. {_why_no_relation(formula)}"
-                    self.roles.found.append(Step(*directive.place, formula, "unread", cause=cause))
+                    self.record.found.append(Step(*directive.place, formula, "unread", cause=cause))
 
     def _reset(self, directive: Directive) -> None:
         texts = [text for part in split_at(directive.tokens, ",") if (text := spelled(part))]
         names = [key_of(name_of(tree) or defined_by(text)[0]) if (tree := tree_of(text)) else "" for text in texts]
         if not all(names):
             cause = "@reset takes names between commas, or nothing."
-            self.roles.found.append(Step(*directive.place, spelled(directive.tokens), "unread", cause=cause))
+            self.record.found.append(Step(*directive.place, spelled(directive.tokens), "unread", cause=cause))
         if not texts:
             self.ledger.forget_all()
         for name in self.ledger.forget(filter(None, names)):
             if name not in names:
                 cause = f"The @reset of line {directive.place.line} forgot the definition of {name}."
                 self.ledger.add(Fact("gap", name, cause, "inferred", directive.place))
-        self.resets.append(len(self.roles.found))
+        self.resets.append(len(self.record.found))
         self.roles.start_afresh()
 
     def steps(self) -> list[Step]:
-        found, steps = self.roles.found, []
+        found, steps = self.record.found, []
         for start, end in zip((0, *self.resets), (*self.resets, len(found)), strict=True):
             claims = [item for item in found[start:end] if isinstance(item, Claim)]
             built = (Assembly(self.ledger, claims, number).step() for number in range(len(claims)))

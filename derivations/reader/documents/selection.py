@@ -11,13 +11,14 @@ from derivations.reader.documents.mentions import (
     DERIVATIVES,
     MOMENTS,
     NOISE_LETTERS,
+    SIZE_LETTERS,
     added_name,
-    core,
     at_other_times,
     calls,
+    capitalised,
+    core,
     is_capital,
     is_entry,
-    is_estimate,
     mentions,
     mentions_in,
     plain_name,
@@ -80,6 +81,8 @@ class Selection:
                 for fact in self.view.about(name, *LAW_KINDS):
                     if fact.is_directive or self.has_moments:
                         self.take(fact)
+            indexed = (self.view.resolve(m) for text in self.texts for m in mentions(text) if m.is_indexed)
+            self.need([whole for whole in map(capitalised, indexed) if self.view.about(whole, "shape", "definition")])
             for fact in self._candidates():
                 if fact not in self.chosen and self._bears(fact):
                     self.take(fact)
@@ -100,7 +103,7 @@ class Selection:
     def _bears(self, fact: Fact) -> bool:
         view = self.view
         names = view.free(view.names_of(fact.mentions))
-        symbols = [name for name in names if not view.is_dimension(name)] or names
+        symbols = [name for name in names if not (view.is_dimension(name) or name in SIZE_LETTERS)] or names
         shared = [name in self.names for name in symbols]
         if fact.kind == "independence":
             return all(shared) and (fact.is_directive or self.has_moments)
@@ -175,9 +178,6 @@ class Selection:
         yield from (fact.text for fact in self._remarks("gap"))
         indexed = {view.resolve(m) for text in self.texts for m in mentions(text) if m.is_indexed}
         for name in (name for name in self.names if not view.is_settled(name)):
-            is_explained = view.definition(name) or view.is_random(name) or view.involving(name, "hypothesis")
-            if is_estimate(name) and not is_explained:
-                yield f"No definition of {name} was found."
             if name in indexed and view.about(f"{name}_i", "definition", "gap"):
                 yield f"What is said of {name}_i was not carried into the sum."
         for call in calls(self.text, DERIVATIVES):
@@ -203,12 +203,13 @@ class Selection:
         facts = [fact for fact in self.chosen if fact.kind not in ("shape", "sort")]
         tied = {name for fact in facts for name in view.names_of(fact.mentions)}
         for name in dict.fromkeys((*sides[0], *sides[1])):
-            if not (view.is_dimension(name) or view.is_random(name) or view.is_settled(name)):
-                is_one_sided = (name in sides[0]) != (name in sides[1])
-                is_introduced = any(fact.kind != "doubt" for fact in view.mentioning(name))
-                if is_one_sided and (
-                    not is_introduced or is_entry(name) or any(map(view.definition, at_other_times(name)))
-                ):
-                    yield name, True
-                elif name not in tied and (is_one_sided or (bool(tied) and not is_introduced)):
-                    yield name, False
+            if view.is_random(name) or view.is_settled(name) or view.about(name, "parts"):
+                continue
+            is_one_sided = (name in sides[0]) != (name in sides[1])
+            is_introduced = any(fact.kind != "doubt" for fact in view.mentioning(name))
+            is_unknown = view.is_unknown(name) and not view.involving(name, "hypothesis")
+            is_shifted = any(map(view.definition, at_other_times(name)))
+            if is_one_sided and (not is_introduced or is_unknown or is_shifted or is_entry(name)):
+                yield name, True
+            elif is_unknown or (name not in tied and (is_one_sided or (bool(tied) and not is_introduced))):
+                yield name, False

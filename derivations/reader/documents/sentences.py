@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from derivations.reader.documents.passages import Break, Directive, Display, Fault, Inline, Passage
@@ -27,7 +28,7 @@ _CUES: dict[Cue, str] = {
     "assume": r"assum\w+|suppos\w+|consider|model|satisf\w+|subject to|constraints?|requir\w+|impos\w+|such that"
     r"|provided|hypothes[ie]s|take(?! the| exp| tra| der)|fix|choos\w+|observe(?! that)|throughout|from now on|given(?! by)|postulate"
     r"|normali[sz]\w+|as long as|(?:exactly|only|precisely) (?:when|if)|if and only if|iff|needs?|must|forces?",
-    "condition": r"if|when|whenever|case|for(?= §)|at(?= §)|as(?= §)",
+    "condition": r"if|when|whenever|case|for(?= §)|at(?= §)",
     "reason": r"since|because|using|recall\w*|note|notice|fact",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})(?!\w)" for cue, words in _CUES.items()), re.IGNORECASE)
@@ -51,6 +52,10 @@ class Sentence:
             part if isinstance(part, str) else FORMULA * isinstance(part, Inline) for part in self.parts[start:end]
         )
         return " ".join("".join(words).split())
+
+    @cached_property
+    def has_display(self) -> bool:
+        return any(isinstance(part, Display) for part in self.parts)
 
     @property
     def afterthought(self) -> int:

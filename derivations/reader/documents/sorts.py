@@ -10,7 +10,33 @@ from derivations.reader.documents.unification import PART, Sort
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.names import TRANSPOSES
 
-_SCALARS = frozenset(r"\sigma \lambda \tau \alpha \gamma \rho \kappa \pi \ell c t s n m k p d q h i j l N".split())
+_SCALARS = frozenset(
+    [
+        r"\sigma",
+        r"\lambda",
+        r"\tau",
+        r"\alpha",
+        r"\gamma",
+        r"\rho",
+        r"\kappa",
+        r"\pi",
+        r"\ell",
+        r"c",
+        r"t",
+        r"s",
+        r"n",
+        r"m",
+        r"k",
+        r"p",
+        r"d",
+        r"q",
+        r"h",
+        r"i",
+        r"j",
+        r"l",
+        r"N",
+    ]
+)
 _OTHERS: dict[Sort, tuple[Sort, ...]] = {
     "scalar": ("vector",),
     "vector": ("scalar", "row"),
@@ -36,13 +62,13 @@ def other_sorts(name: str, sort: Sort, is_transposed: bool) -> tuple[Sort, ...]:
 
 @lru_cache(maxsize=8192)
 def transposed_in(text: str) -> tuple[Mention, ...]:
-    """The names that are transposed, or stand in an inner product. An entry such as `x_i` counts in both readings."""
+    """The names that are transposed, or stand in a norm or an inner product. An entry such as `x_i` counts in both readings."""
     found = []
     for part in tree.walk() if (tree := tree_of(text)) else ():
         marked: tuple[s.Tree, ...] = ()
         if isinstance(part, s.Scripted) and any(script.text in TRANSPOSES for script in part.superscripts):
             marked = (part if isinstance(part.base, s.Letter) else s.unbracketed(part.base),)
-        elif isinstance(part, s.Fence) and part.opening == r"\langle":
+        elif isinstance(part, s.Fence) and part.opening in (r"\langle", r"\|"):
             marked = s.items_of(part.body)
         found += [mention_of(each, indices) for each in marked for indices in (frozenset(), frozenset("ij"))]
     return tuple(dict.fromkeys(filter(None, found)))

@@ -28,7 +28,7 @@ _PATTERNS = {
     "shape": rf"(?P<shape_value>⟨[SP]\d+⟩|{_SIZE}[ -]*(?:by|×|\bx\b)[ -]*{_SIZE}|{_SIZE} rows and {_SIZE} columns)",
     "length": rf"(?:(?:of|has|have|with) (?:length|dimension|size) (?P<length_value>{_SIZE})(?![ -]*(?:by|×|x\b))"
     rf"|(?P<length_other>{_SIZE})[ -]*(?:dimensional|(?=vectors?\b)(?<=-)))",
-    "centred": rf"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)|zero[ -](?:mean|expectation)",
+    "centred": r"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)|zero[ -](?:mean|expectation)",
     "mean": rf"{_HAVING}(?:means?|expectations?|expected value)(?: vector)? (?P<mean_value>{_LIST})",
     "covariance": rf"{_HAVING}{_COVARIANCE},? (?P<covariance_value>{_LIST})",
     "white": r"(?:unit|identity) (?:co)?variance|standard(?= (?:multivariate )?(?:normal|gaussian))",
@@ -218,8 +218,16 @@ class Clause:
                 if phrase and (group := self._group_at(phrase.end())):
                     is_plural = re.search(r"(?:ices|ors|ars|ers|les|ises)\b", self.text[match.start() : phrase.end()])
                     return group if is_plural else replace(group, subjects=group.subjects[:1])
-        group = next((group for group in reversed(self.groups) if group.end <= match.start()), None)
+        earlier = [group for group in self.groups if group.end <= match.start()]
+        group = earlier[-1] if earlier else None
         between = self.text[group.end : match.start()] if group else ""
+        if (
+            group
+            and len(earlier) > 1
+            and between in (", ", " and ", ", and ")
+            and self.text.endswith("with ", 0, group.start)
+        ):
+            group = earlier[-2]  # As in "x, with P > 0, independent of v".
         is_beside = re.fullmatch(r" (?:for|as|denotes?|to be) (?:the|an?) [^⟨]*(?:⟨S\d+⟩[^⟨]*)?", between)
         if group and len(between) < 160 and _LINK.match(between + match[0]) and not _NEW_CLAUSE.search(between):
             is_oblique = _OBLIQUE.search(between) or (name in _SORTS and re.search(r"\b(?:of|with|and|for)\b", between))
