@@ -7,13 +7,14 @@ the trace of a word, up to rotation and transposition. A scalar symbol is a 1 by
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 from types import MappingProxyType
+from typing import Any
 
-from derivations.kernel.errors import Exhausted, demand
+from derivations.kernel.errors import Exhausted, demand, present
 from derivations.kernel.ratios import NIL, UNIT, Ratio
 from derivations.terms import ONE, Size
 
@@ -54,7 +55,7 @@ class Letter:
     rows: Size
     cols: Size
     argument: Poly | None
-    label: object
+    label: Any
     depends: frozenset[str]
 
 
@@ -84,13 +85,25 @@ class Algebra:
     def find(self, role: Role, argument: Poly | None = None, label: object = None) -> str | None:
         return self._by_key.get((role, argument and argument.key, label))
 
+    def letter(self, name: str) -> Letter:
+        return present(self._letters.get(name), "the letter is unknown")
+
+    def is_transposed(self, name: str) -> bool:
+        """A letter that is not symmetric has two characters, of which the second stands for its transpose."""
+        return (ord(name) - _FIRST_CODE) % 2 == 1
+
+    def argument(self, name: str, role: Role) -> Poly:
+        """The P of a letter f(P), where f has this role."""
+        letter = self.letter(name)
+        return present(letter.argument if letter.role is role else None, "the letter has another role")
+
     def _add(self, letter: Letter, symmetric: bool) -> str:
         if len(self._by_key) >= _MOST_LETTERS:
             raise Exhausted
         code = _FIRST_CODE + 2 * len(self._by_key)
         name = self._by_key[letter.role, letter.argument and letter.argument.key, letter.label] = chr(code)
         if letter.role in GENERIC or letter.role is Role.RANDOM:
-            object.__setattr__(letter, "depends", letter.depends | {name})
+            letter = replace(letter, depends=letter.depends | {name})
         self._letters[name], self._shapes[name] = letter, (letter.rows, letter.cols)
         if not (symmetric or letter.rows == letter.cols == ONE):
             self._flip[code], self._flip[code + 1] = code + 1, code
@@ -113,7 +126,7 @@ class Algebra:
         """The 1 by 1 parts of a word, and what remains."""
         found = self._split_words.get(word)
         if found is None:
-            cuts = [0] if word and self._shapes[word[0]][0] == ONE else []
+            cuts = [0] if word and self.shape(word)[0] == ONE else []
             cuts += [place + 1 for place, letter in enumerate(word) if self._shapes[letter][1] == ONE]
             factor = UNIT
             for start, end in pairwise(cuts):
@@ -135,9 +148,10 @@ class Algebra:
 
     def _atom(self, word: str) -> Ratio:
         if word not in self._atom_values:
-            self._atom_values[word] = Ratio.atom(len(self._atom_words))
-            self._atom_words.append(word)
+            value = Ratio.atom(len(self._atom_words))
             self._on_new_atom(word)
+            self._atom_values[word] = value
+            self._atom_words.append(word)
         return self._atom_values[word]
 
     def atom_word(self, atom: int) -> str:
@@ -147,7 +161,8 @@ class Algebra:
     def size(self, size: Size) -> Ratio:
         total = Ratio.number(size.constant)
         for name, count in size.dims:
-            total += Ratio.number(count) * self.split(self._by_key[Role.DIMENSION, None, name])[0]
+            dimension = present(self.find(Role.DIMENSION, None, name), "the dimension is unknown")
+            total += Ratio.number(count) * self.split(dimension)[0]
         return total
 
     def depends(self, word: str) -> frozenset[str]:

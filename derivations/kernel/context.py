@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import wraps
+from functools import update_wrapper
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from derivations.kernel.algebra import GENERIC, Algebra, Letter, Poly, Role
-from derivations.kernel.errors import Refusal, demand
+from derivations.kernel.errors import Refusal, demand, present
 from derivations.kernel.ratios import UNIT, Ratio
-from derivations.terms import ONE, Size, Statement, Term
+from derivations.terms import ONE, Size, Statement, Term, Variable
 
 _SEAL = object()
 
@@ -24,6 +24,9 @@ class Kind(Enum):
     NONNEGATIVE = auto()  # Symmetric and positive semidefinite.
     POSITIVE = auto()  # Symmetric and positive definite.
     INJECTIVE = auto()  # Of full column rank: nonzero for a scalar, invertible for a square matrix.
+
+
+_PLAIN = (type(None), bool, int, str, Kind)
 
 
 class Sealed:
@@ -39,6 +42,9 @@ class Sealed:
         self.__dict__.update(fields)
 
     def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A {type(self).__name__} is immutable")
+
+    def __delattr__(self, name: str) -> None:
         raise AttributeError(f"A {type(self).__name__} is immutable")
 
     def __reduce_ex__(self, protocol: object) -> Any:
@@ -68,6 +74,17 @@ class Condition(NamedTuple):
     need: Kind | None  # None: the term's operand is integrable.
 
 
+class Moments(NamedTuple):
+    mean: Poly
+    row_covariance: Poly
+    column_covariance: Poly
+    is_gaussian: bool
+
+    @property
+    def parameters(self) -> tuple[Poly, Poly, Poly]:
+        return self.mean, self.row_covariance, self.column_covariance
+
+
 class Oracle(Protocol):
     def prove(self, kind: Kind, poly: Poly, hint: Term | None) -> Fact | None:
         """A fact of this kind about this very polynomial. `hint` is a term that may have its value."""
@@ -82,29 +99,51 @@ class Oracle(Protocol):
         """Some X with matrix X = target."""
 
 
+def declared_sizes(statement: Statement) -> tuple[Size, ...]:
+    """Those of its symbols. Any other size, such as the end of a sum, must be shown to be at least 1."""
+    return tuple(size for node in statement.nodes() if isinstance(node, Variable) for size in node.shape.sizes)
+
+
 class Context:
-    """Members with an underscore belong to the kernel's modules."""
+    """Members with an underscore belong to the kernel's modules, and change the state only while a rule runs."""
 
     def __init__(self, statement: Statement, oracle: Oracle, budget: int = 10**7) -> None:
+        demand(type(statement) is Statement, "a statement is needed")
         self._statement = statement
         self._oracle = oracle
         self._log: list[tuple[Any, ...]] = []
-        self.algebra = Algebra(budget, lambda word: self._log.append(("atom", word)))
+        self.algebra = Algebra(budget, lambda word: self._record("atom", word))
         self.published: list[Fact] = []  # What the kernel hands to the oracle unasked. It is never read back.
         self._facts: list[Fact] = []
         self._conditions: list[Condition] = []
         self._grounds: dict[tuple[str, Any], int] = {}
         self._basis = 0  # Of the running rule.
         self._ambient = 0  # Of the values of terms, and of the denominators.
-        self._inside = False
-        self._nonzero: dict[Ratio, None] = {}
+        self._sizes = dict.fromkeys(declared_sizes(statement))
+        self._nonzero: set[Ratio] = set()
         self._factors: dict[Ratio, list[tuple[Ratio, int]]] = {}
         self._values: dict[Term, Poly] = {}
         self._units: list[Poly] = []
         self._diagonals: list[Poly] = []
-        self._laws: dict[str, Any] = {}
+        self._laws: dict[str, Moments] = {}
+        self._inside = True
         for name in statement.dims:
-            self._nonzero[self._letter(Role.DIMENSION, ONE, ONE, label=name).ratio] = None
+            self._nonzero.add(self._letter(Role.DIMENSION, ONE, ONE, label=name).ratio)
+        self._inside = False
+
+    @property
+    def sizes(self) -> tuple[Size, ...]:
+        """Those met so far that are known to be at least 1."""
+        return tuple(self._sizes)
+
+    def _record(self, *event: object) -> None:
+        self._log.append(event)
+
+    def _step(self, sort: str = "step") -> None:
+        """Comes before each change of the state, so that a replay can break a rule off where the search did."""
+        if not self._inside:
+            raise TypeError("Outside the kernel, only its rules can be called")
+        self._record(sort)
 
     def _letter(
         self,
@@ -117,17 +156,19 @@ class Context:
         symmetric: bool = False,
         depends: frozenset[str] | None = None,
     ) -> Poly:
-        if depends is None:
-            depends = argument.depends if argument else frozenset()
-        found = self.algebra.find(role, argument, label)
-        return self.algebra.word(
-            found or self.algebra._add(Letter(role, rows, cols, argument, label, depends), symmetric)
-        )
+        name = self.algebra.find(role, argument, label)
+        if name is None:
+            self._step()
+            if depends is None:
+                depends = argument.depends if argument else frozenset()
+            name = self.algebra._add(Letter(role, rows, cols, argument, label, depends), symmetric)
+        return self.algebra.word(name)
 
     def _ground(self, sort: str, name: object) -> None:
         self._basis |= self._grounds.setdefault((sort, name), 1 << len(self._grounds))
 
     def _fact(self, kind: Kind, poly: Poly) -> Fact:
+        self._step()
         self._facts.append(Fact(_SEAL, kind=kind, poly=poly, number=len(self._facts), basis=self._basis))
         return self._facts[-1]
 
@@ -138,7 +179,8 @@ class Context:
     def _allow_division(self, value: Ratio) -> None:
         demand(value, "the divisor is zero")
         if self.nonzero_factors(value.numerator) is None:
-            self._nonzero.update((factor, None) for factor, _ in value.numerator.factored()[1])
+            self._step()
+            self._nonzero.update(factor for factor, _ in value.numerator.factored()[1])
             self._ambient |= self._basis
 
     def nonzero_factors(self, polynomial: Ratio) -> list[tuple[Ratio, int]] | None:
@@ -153,42 +195,59 @@ class Context:
     def _check(self, value: object) -> None:
         """Whatever comes from outside must be this context's own, and have a value."""
         if type(value) is Poly:
-            demand(value.algebra is self.algebra, "the polynomial belongs to another proof")
-            self._check(value.rows)
-            self._check(value.cols)
-            for word, coefficient in value.terms.items():
-                shape = self.algebra.shape(word) if word else (value.rows, value.rows)
-                demand(
-                    shape == (value.rows, value.cols) and not (word and value.is_scalar), "a word has the wrong shape"
-                )
-                demand(type(coefficient) is Ratio, "a coefficient is not a rational function")
-                if not coefficient.is_polynomial:
-                    known = self.nonzero_factors(coefficient.denominator) is not None
-                    demand(known, "a denominator is not known to be nonzero")
-            if value.atoms:
-                self.algebra.atom_word(value.atoms[-1])
+            self._check_poly(value)
         elif type(value) is Fact:
             demand(value in self._facts[value.number : value.number + 1], "the fact belongs to another proof")
             self._basis |= value.basis
         elif type(value) is Size:
-            demand(value in self._statement.sizes or self._is_valid(value), "the size may be less than 1")
+            demand(self._is_size(value), "the size may be less than 1")
         elif type(value) is tuple:
             for item in value:
+                demand(type(item) is not int, "a plain tuple is no size")
                 self._check(item)
         else:
-            demand(value is None or isinstance(value, str | int | Enum | Term | Sealed), "a rule takes no such value")
+            demand(type(value) in _PLAIN or isinstance(value, Term | Sealed), "a rule takes no such value")
 
-    def _is_valid(self, size: Size) -> bool:
-        return size.is_always_positive and all(name in self._statement.dims for name, _ in size.dims)
+    def _check_poly(self, poly: Poly) -> None:
+        algebra = self.algebra
+        demand(poly.algebra is algebra, "the polynomial belongs to another proof")
+        demand(self._is_size(poly.rows) and self._is_size(poly.cols), "a size may be less than 1")
+        for word, coefficient in poly.terms.items():
+            shape = algebra.shape(word) if word else (poly.rows, poly.rows)
+            demand(shape == (poly.rows, poly.cols), "a word has the wrong shape")
+            demand(algebra.split(word)[1] == word, "a word holds a scalar")
+            demand(type(coefficient) is Ratio, "a coefficient is not a rational function")
+            if not coefficient.is_polynomial:
+                demand(self.nonzero_factors(coefficient.denominator), "a denominator is not known to be nonzero")
+        if poly.atoms:
+            algebra.atom_word(poly.atoms[-1])
+
+    def _is_size(self, size: object) -> bool:
+        """Whether it is known to be at least 1."""
+        return type(size) is Size and (size in self._sizes or (size.is_always_positive and self._has_dims_of(size)))
+
+    def _has_dims_of(self, size: Size) -> bool:
+        return all(name in self._statement.dims for name, _ in size.dims)
+
+    def _require_size(self, size: Size | None, licence: Licence | None = None) -> None:
+        if size not in self._sizes:
+            size = present(size, "a size is left open")
+            if not self._is_size(size):
+                self._require(Kind.NONNEGATIVE, self.algebra.scalar(self.algebra.size(size) - UNIT), licence)
+            self._step()
+            self._sizes[size] = None
 
     def _ask(self, question: str, *arguments: object) -> Any:
-        self._log.append(("ask",))
+        self._step("ask")
         basis, self._inside = self._basis, False
         try:
             answer = getattr(self._oracle, question)(*arguments)
+        except Exception:
+            self._record("no answer")
+            raise
         finally:
             self._basis, self._inside = basis, True
-        self._log.append(("answer", answer))
+        self._record("answer", answer)
         expected = Fact if question in ("prove", "simplify") else Poly
         demand(answer is None or type(answer) is expected, "the answer is malformed")
         self._check(answer)
@@ -219,6 +278,7 @@ class Context:
         if licence is None or roles.intersection(GENERIC) - {Role.INDEX}:
             raise Unproved(need, poly)
         if not licence.is_given:
+            self._step()
             self._conditions.append(Condition(licence.term, need))
 
     def _reciprocal(self, value: Ratio) -> Ratio:
@@ -244,25 +304,30 @@ def rule(
     function: Callable[Concatenate[Context, Parameters], Outcome],
 ) -> Callable[Concatenate[Context, Parameters], Outcome]:
     """Makes a function callable from outside the kernel: its arguments are checked, and the call is recorded."""
+    if not function.__module__.startswith(f"{__package__}."):
+        raise TypeError("Only the kernel can add a rule")
     name = function.__name__
 
-    @wraps(function)
-    def apply(context: Context, /, *arguments: Any) -> Outcome:
+    def apply(context: Context, /, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Outcome:
+        demand(not keywords, "a rule takes its arguments in order")
         if context._inside:
             context._ground("rule", name)
-            return function(context, *arguments)  # type: ignore[call-arg]
-        context._log.append(("rule", name, arguments))
-        before = len(context._log), len(context._facts), len(context.algebra.letters)
+            return function(context, *arguments, **keywords)
+        context._record("rule", name, arguments)
+        length = len(context._log)
         context._basis, context._inside = 0, True
         try:
-            context._check(arguments)
-            return apply(context, *arguments)
-        except Refusal:
-            if before == (len(context._log), len(context._facts), len(context.algebra.letters)):
-                context._log.pop()
+            for argument in arguments:
+                context._check(argument)
+            return apply(context, *arguments, **keywords)
+        except Exception:
+            if len(context._log) == length:
+                context._log.pop()  # It changed nothing.
+            else:
+                context._record("stop")
             raise
         finally:
             context._inside = False
 
-    RULES[name] = apply
-    return apply  # type: ignore[return-value]
+    RULES[name] = update_wrapper(apply, function)
+    return apply

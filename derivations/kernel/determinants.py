@@ -122,7 +122,7 @@ def logarithm_of_power(context: Context, fact: Fact, size: Size) -> Fact:
 @rule
 def logarithm_of_diagonal(context: Context, name: str, matrix: Poly, equation: Fact, entry: Fact) -> Fact:
     """If F e = c e for an index vector e, with c > 0, then log det(F) is the sum of the log(c)."""
-    demand(context.algebra.letters[name].role is Role.INDEX, "the letter is no index")
+    demand(context.algebra.letter(name).role is Role.INDEX, "the letter is no index")
     definite = spectrum(context, name, matrix, equation, entry)
     logs = total(context, logarithm(context, entry), name)
     return context._fact(Kind.ZERO, logarithm(context, sign_of_determinant(context, definite)) - logs)
@@ -133,7 +133,5 @@ def logarithm_below_tangent(context: Context, left: Fact, right: Fact) -> Fact:
     """log det(A) + log det(B) <= tr(A B - I), for A, B > 0. For scalars this is log(t) <= t - 1."""
     a, b = positive_of(left), positive_of(right)
     demand(a.rows == b.rows, "the matrices have two sizes")
-    logs = logarithm_of_positive(context, determinant(context, a)) + logarithm_of_positive(
-        context, determinant(context, b)
-    )
-    return context._fact(Kind.NONNEGATIVE, (a * b - context.algebra.identity(a.rows)).trace() - logs)
+    log_a, log_b = (logarithm_of_positive(context, determinant(context, poly)) for poly in (a, b))
+    return context._fact(Kind.NONNEGATIVE, (a * b - context.algebra.identity(a.rows)).trace() - log_a - log_b)

@@ -96,7 +96,5 @@ def null_vector(context: Context, poly: Poly) -> tuple[str, Fact]:
 @rule
 def trivial_null_space(context: Context, name: str, fact: Fact) -> Fact:
     """If the generic null vector of P is 0, then P has full column rank."""
-    vector, letter = context.algebra.word(name), context.algebra.letters[name]
-    demand(letter.role is Role.NULL_VECTOR and zero_of(fact) == vector, "the null vector is not shown to vanish")
-    assert letter.argument is not None
-    return context._fact(Kind.INJECTIVE, letter.argument)
+    demand(zero_of(fact) == context.algebra.word(name), "the null vector is not shown to vanish")
+    return context._fact(Kind.INJECTIVE, context.algebra.argument(name, Role.NULL_VECTOR))

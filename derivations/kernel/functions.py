@@ -86,24 +86,17 @@ def rank(context: Context, poly: Poly) -> Poly:
     return context._letter(Role.RANK, ONE, ONE, context._simplified(poly))
 
 
-def argument_of(context: Context, name: str, role: Role) -> Poly:
-    letter = context.algebra.letters.get(name)
-    demand(letter and letter.role is role, f"the letter is no {role.name.lower()}")
-    assert letter is not None and letter.argument is not None
-    return letter.argument
-
-
 @rule
 def rank_as_trace(context: Context, name: str) -> Fact:
     """rank(A) = tr(A A+)."""
-    poly = argument_of(context, name, Role.RANK)
+    poly = context.algebra.argument(name, Role.RANK)
     return context._fact(Kind.ZERO, context.algebra.word(name) - (poly * pseudoinverse(context, poly)).trace())
 
 
 @rule
 def full_rank(context: Context, name: str, transposed: bool, fact: Fact) -> Fact:
     """A, or its transpose, has full column rank if rank(A) is the number of its columns."""
-    poly = argument_of(context, name, Role.RANK)
+    poly = context.algebra.argument(name, Role.RANK)
     poly = poly.T if transposed else poly
     gap = context.algebra.word(name) - context.algebra.scalar(context.algebra.size(poly.cols))
     demand(zero_of(fact) == gap, "the rank is not shown to be full")
@@ -113,7 +106,8 @@ def full_rank(context: Context, name: str, transposed: bool, fact: Fact) -> Fact
 @rule
 def equal_arguments(context: Context, left: str, right: str, fact: Fact) -> Fact:
     """P = Q gives f(P) = f(Q), for the letters f(P) and f(Q) of one function."""
-    role = context.algebra.letters[left].role
-    demand(role in _FUNCTIONS and ord(left) % 2 == ord(right) % 2, "the letters are not of one function")
-    demand(zero_of(fact) == argument_of(context, left, role) - argument_of(context, right, role), "P = Q is not shown")
-    return context._fact(Kind.ZERO, context.algebra.word(left) - context.algebra.word(right))
+    algebra, role = context.algebra, context.algebra.letter(left).role
+    demand(zero_of(fact) == algebra.argument(left, role) - algebra.argument(right, role), "P = Q is not shown")
+    demand(role in _FUNCTIONS, "the letters are of no function")
+    demand(algebra.is_transposed(left) == algebra.is_transposed(right), "one letter is transposed")
+    return context._fact(Kind.ZERO, algebra.word(left) - algebra.word(right))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 from itertools import product
 
 from derivations.kernel.algebra import GENERIC, Poly, Role
 from derivations.kernel.context import Context, Fact, Kind, Licence, rule
 from derivations.kernel.errors import demand
-from derivations.kernel.multilinear import contracted, pieces, substituted
+from derivations.kernel.multilinear import Piece, contracted, degree, pieces, substituted
 from derivations.kernel.ratios import UNIT
 from derivations.kernel.spectra import eigen_equation
 from derivations.terms import ONE, Size
@@ -19,8 +20,8 @@ _MOST_BLOCKS = 12
 @rule
 def injections(context: Context, parts: tuple[Size, ...]) -> tuple[Poly, ...]:
     """The block columns J_k of the identity: J_k' J_k = I, J_k' J_l = 0, and the sum of the J_k J_k' is I."""
+    demand(1 <= len(parts) <= _MOST_BLOCKS, "there are too few or too many blocks")
     algebra, total = context.algebra, reduce(Size.plus, parts)
-    demand(len(parts) <= _MOST_BLOCKS, "there are too many blocks")
     if len(parts) == 1:
         return (algebra.identity(total),)
     is_new = algebra.find(Role.CONSTANT, None, ("block", parts, 0)) is None
@@ -72,6 +73,7 @@ def unit_vector(context: Context, size: Size, last: Size, index: Poly | None, li
 
 def _as_unit(context: Context, vector: Poly) -> Poly:
     if vector not in context._units:
+        context._step()
         context._units.append(vector)
         for other in (vector, ones(context, vector.rows)):
             context._publish(Kind.ZERO, other.T * vector - context.algebra.identity(ONE))
@@ -81,8 +83,8 @@ def _as_unit(context: Context, vector: Poly) -> Poly:
 
 
 def take_as_diagonal(context: Context, matrix: Poly) -> None:
-    context._diagonals.append(matrix)
     context._publish(Kind.ZERO, matrix - matrix.T)
+    context._diagonals.append(matrix)
     for vector in context._units:
         _act(context, matrix, vector)
 
@@ -92,27 +94,72 @@ def _act(context: Context, diagonal: Poly, unit: Poly) -> None:
         context._publish(Kind.ZERO, eigen_equation(diagonal, unit))
 
 
-def total(context: Context, poly: Poly, name: str) -> Poly:
+def total(context: Context, poly: Poly, name: str, swaps: bool = True) -> Poly:
     """The sum over an index vector e, by: the sum of the e is 1, and that of the e e' is I. The rest become letters."""
     algebra, size = context.algebra, context.algebra.shape(name)[0]
-    parts = []
-    for piece in pieces(context, context._simplified(poly, name), frozenset(name)):
-        degree = piece.degree(context, name)
-        if degree == 0:
+    poly, marks = context._simplified(poly, name), frozenset(name)
+    swapped = None
+    if swaps:
+        swapped, poly = through_sums(context, poly, marks, lambda summand: total(context, summand, name, swaps=False))
+    parts = [] if swapped is None else [swapped]
+    for piece in pieces(context, poly, marks):
+        power = piece.degree(context, name)
+        if power == 0:
             parts.append(piece.poly(context).scaled(algebra.size(size)))
-        elif degree == 1:
+        elif power == 1:
             parts.append(substituted(context, piece.poly(context), name, ones(context, size)))
-        elif degree == 2:
+        elif power == 2:
             parts.append(contracted(context, piece, name))
         else:
-            parts.append(
-                _unevaluated(context, piece._replace(constant=UNIT).poly(context), name).scaled(piece.constant)
-            )
+            letter = _unevaluated(context, piece._replace(constant=UNIT).poly(context), name)
+            parts.append(letter.scaled(piece.constant))
     return algebra.sum(parts, poly.rows, poly.cols)
+
+
+def through_sums(
+    context: Context, poly: Poly, marks: frozenset[str], linear: Callable[[Poly], Poly]
+) -> tuple[Poly | None, Poly]:
+    """A linear map of the pieces that are linear in an unevaluated sum, taken term by term; and the other pieces."""
+    algebra, mapped, rest = context.algebra, [], []
+    for piece in pieces(context, poly, marks) if _sums_in(context, poly, marks) else ():
+        whole = piece.poly(context)
+        name, *others = _sums_in(context, whole, marks) or [""]
+        letter = algebra.letters.get(name)
+        if letter and letter.argument and not others and letter.label not in whole.depends:
+            if (termwise := _with_summand(context, piece, name, letter.argument)) is not None:
+                mapped.append(total(context, linear(termwise), str(letter.label), swaps=False))
+                continue
+        rest.append(whole)
+    if not mapped:
+        return None, poly
+    return algebra.sum(mapped, mapped[0].rows, mapped[0].cols), algebra.sum(rest, poly.rows, poly.cols)
+
+
+def _sums_in(context: Context, poly: Poly, marks: frozenset[str]) -> list[str]:
+    algebra = context.algebra
+    names = "".join([*poly.terms, *map(algebra.atom_word, poly.atoms)])
+    return [x for x in names if algebra.letters[x].role is Role.SUM and algebra.letters[x].depends & marks]
+
+
+def _with_summand(context: Context, piece: Piece, name: str, summand: Poly) -> Poly | None:
+    """The piece with the summand in the place of the sum, if the sum occurs just once, and as a factor."""
+    algebra, summand = context.algebra, summand.T if ord(name) % 2 else summand
+    hosts = [word for word in (piece.word, *piece.atoms) if name in word]
+    if len(hosts) != 1 or any(_sums_in(context, algebra.scalar(d), algebra.depends(name)) for d in piece.divisors):
+        return None
+    (rows, cols), (before, after) = algebra.shape(hosts[0]), hosts[0].split(name)
+    opened = algebra.word(before, rows) * summand * algebra.word(after, cols)
+    if hosts[0] == piece.word:
+        return opened * piece._replace(word="", size=ONE).poly(context)
+    return opened.trace() * piece._replace(atoms=tuple(atom for atom in piece.atoms if name not in atom)).poly(context)
 
 
 def _unevaluated(context: Context, poly: Poly, name: str) -> Poly:
     algebra, depends = context.algebra, poly.depends - {name}
+    # Sums that differ only in the names of their indices get the same letter.
+    first = algebra.find(Role.INDEX, None, ("i_0", algebra.shape(name)[0]))
+    if first and first not in poly.depends and degree(context, poly, name) is not None:
+        return _unevaluated(context, substituted(context, poly, name, algebra.word(first)), first)
     inner = (algebra.letters[other] for other in depends)
     demand(not any(letter.role in GENERIC and name in letter.depends for letter in inner), "a vector varies with it")
     if set(poly.terms) == {""} and not poly.is_scalar:
@@ -125,7 +172,7 @@ def _unevaluated(context: Context, poly: Poly, name: str) -> Poly:
 @rule
 def summation(context: Context, name: str, fact: Fact) -> Fact:
     """A sum over an index keeps = 0, >= 0 and > 0."""
-    letter = context.algebra.letters[name]
+    letter = context.algebra.letter(name)
     demand(letter.role is Role.INDEX and name in letter.depends, "the letter is no index")
     demand(fact.kind is not Kind.INJECTIVE, "invertible matrices may sum to 0")
     return context._fact(fact.kind, total(context, fact.poly, name))

@@ -9,21 +9,13 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 from derivations.kernel.algebra import Poly, Role
-from derivations.kernel.context import Context, Fact, Kind, rule
+from derivations.kernel.context import Context, Fact, Kind, Moments, rule
 from derivations.kernel.errors import demand
 from derivations.kernel.multilinear import Piece, pieces
 from derivations.kernel.ratios import Ratio
 from derivations.terms import ONE
-
-
-class Moments(NamedTuple):
-    mean: Poly
-    row_covariance: Poly
-    column_covariance: Poly
-    is_gaussian: bool
 
 
 def random_in(context: Context, poly: Poly) -> frozenset[str]:
@@ -33,11 +25,11 @@ def random_in(context: Context, poly: Poly) -> frozenset[str]:
 def are_independent(context: Context, names: frozenset[str]) -> bool:
     if len(names) > 1:
         context._ground("given", "independence")
-    return context._statement.are_independent([context.algebra.letters[name].label for name in names])  # type: ignore[misc]
+    return context._statement.are_independent([context.algebra.letters[name].label for name in names])
 
 
 def law_of(context: Context, name: str) -> Moments | None:
-    context._ground("given", context._statement.laws.get(context.algebra.letters[name].label))  # type: ignore[call-overload]
+    context._ground("given", context._statement.laws.get(context.algebra.letter(name).label))
     return context._laws.get(name)
 
 

@@ -15,7 +15,7 @@ from derivations.kernel.algebra import Poly, Role
 from derivations.kernel.calculus import NORMS, Differential, extremum
 from derivations.kernel.context import Context, Kind, Licence, rule
 from derivations.kernel.determinants import determinant, logarithm_of_positive
-from derivations.kernel.errors import demand
+from derivations.kernel.errors import demand, present
 from derivations.kernel.multilinear import contraction, gradient_of_linear
 from derivations.kernel.ratios import Ratio
 from derivations.kernel.spectra import largest_eigenvalue
@@ -32,8 +32,6 @@ def value(context: Context, term: Term) -> Poly:
     for node in term.walk() if term not in context._values else ():
         if isinstance(node, t.Variable):
             demand(node in context._values or not node.name.startswith(_PRIVATE), "the name is reserved")
-        if isinstance(node, Term):
-            context._check((*node.shape.sizes, *([node.size] if isinstance(node, t.SumIndex) else [])))
     return Evaluation(context, None).of(term)
 
 
@@ -49,11 +47,19 @@ class Evaluation:
             demand(type(term) in VALUES, "the term is not unfolded")
             if type(term) in _RULE_NAMES:
                 context._ground("rule", _RULE_NAMES[type(term)])
-            poly = VALUES[type(term)](self, term)
+            self._require_sizes(*term.shape)
+            poly = self._kept_short(VALUES[type(term)](self, term))
             demand((poly.rows, poly.cols) == term.shape, "the value has another shape")
-            context._values[term] = self._kept_short(poly)
+            context._step()
+            context._values[term] = poly
             context._ambient |= context._basis
         return context._values[term]
+
+    def _require_sizes(self, *sizes: Size | None) -> None:
+        """A size is at least 1 exactly if it has a first position, which is what a condition then names."""
+        for size in sizes:
+            if size not in self.context._sizes:
+                self.context._require_size(size, size and self.licence(t.UnitVector(size, t.Constant(1))))
 
     def _kept_short(self, poly: Poly) -> Poly:
         return self.context._simplified(poly) if len(poly.terms) > _SIMPLIFY_PAST else poly
@@ -90,22 +96,22 @@ class Evaluation:
         if isinstance(exponent, Size):
             return self._power_by_size(self.of(base), exponent, licence)
         if isinstance(base, NORMS) and exponent % 2 == 0:
-            poly, exponent = self.square(base), exponent / 2
-        else:
-            poly = self.of(base)
+            return self._whole_power(self.square(base), exponent // 2, licence, base)
+        poly = self.of(base)
         if exponent.denominator == 2:
             context._require(Kind.NONNEGATIVE, poly, licence, base)
-            poly, exponent = functions.root(context, poly), 2 * exponent
-        return self._whole_power(poly, exponent, licence, base)
+            poly = functions.root(context, poly)
+        return self._whole_power(poly, exponent.numerator, licence, base)
 
-    def _whole_power(self, poly: Poly, exponent: Fraction | int, licence: Licence | None, hint: Term | None) -> Poly:
+    def _whole_power(self, poly: Poly, exponent: int, licence: Licence | None, hint: Term | None) -> Poly:
         demand(abs(exponent) <= _HIGHEST_POWER, "the power is too high")
         if exponent < 0:
             poly = functions.inverse(self.context, poly, licence, hint)
-        return self.product([self.algebra.identity(poly.rows), *[poly] * int(abs(exponent))])
+        return self.product([self.algebra.identity(poly.rows), *[poly] * abs(exponent)])
 
     def _power_by_size(self, base: Poly, exponent: Size, licence: Licence | None) -> Poly:
         demand(base.is_scalar, "only a scalar takes a dimension as its power")
+        demand(self.context._has_dims_of(exponent), "the dimension is unknown")
         if not Size().plus(exponent, -1).is_always_positive:
             licence = None
         base = self.context._simplified(base)
@@ -149,12 +155,15 @@ class Evaluation:
     def unit_vector(self, term: t.UnitVector) -> Poly:
         position, index = term.position, None
         if isinstance(position, t.SumIndex):
-            index = indices.index_vector(self.context, position.size, position.name)
-        last = position.size if isinstance(position, t.SumIndex) else t.as_size(position)
-        assert last is not None
+            last = position.size
+            self._require_sizes(last)
+            index = indices.index_vector(self.context, last, position.name)
+        else:
+            last = present(t.as_size(position), "the position is no size")
         return indices.unit_vector(self.context, term.size, last, index, self.licence(term))
 
     def sum(self, term: t.SumOver) -> Poly:
+        self._require_sizes(term.index.size)
         # Sums that differ only in the names of their indices get the same letters.
         taken = {symbol.name for symbol in t.free_symbols(term) if isinstance(symbol, t.SumIndex)}
         index = t.SumIndex(next(name for number in count() if (name := f"i_{number}") not in taken), term.index.size)
@@ -255,11 +264,11 @@ VALUES: dict[type, Callable[[Evaluation, Any], Poly]] = {
 }
 
 # The operators whose value takes more than arithmetic. A proof names them beside its rules.
-_RULE_NAMES = {
-    **dict.fromkeys((t.Mean, t.CrossCovariance), "expectation"),
-    **dict.fromkeys((t.DerivativeOf, t.HessianOf), "differentiation"),
-    **dict.fromkeys((t.Minimum, t.Minimiser), "minimisation"),
-    **dict.fromkeys((t.LargestEigenvalue, t.SmallestEigenvalue, t.OperatorNorm), "eigenvalue_bound"),
-    t.SumOver: "indexed_sum",
+OPERATOR_RULES: dict[str, tuple[type, ...]] = {
+    "expectation": (t.Mean, t.CrossCovariance),
+    "differentiation": (t.DerivativeOf, t.HessianOf),
+    "minimisation": (t.Minimum, t.Minimiser),
+    "eigenvalue_bound": (t.LargestEigenvalue, t.SmallestEigenvalue, t.OperatorNorm),
+    "indexed_sum": (t.SumOver,),
 }
-OPERATOR_RULES = frozenset(_RULE_NAMES.values())
+_RULE_NAMES = {operator: name for name, operators in OPERATOR_RULES.items() for operator in operators}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from derivations.kernel.algebra import GENERIC, Poly, Role
-from derivations.kernel.context import Context, Fact, Kind, Licence, rule
-from derivations.kernel.errors import Refusal, demand
-from derivations.kernel.functions import argument_of
+from derivations.kernel.context import Context, Fact, Kind, Licence, Moments, rule
+from derivations.kernel.errors import demand, present
 from derivations.kernel.integrability import (
-    Moments,
     are_independent,
     codimension_exceeds,
     growth_of,
@@ -25,6 +25,10 @@ from derivations.terms import ONE, Term
 def mean(context: Context, poly: Poly, licence: Licence | None, hint: Term | None = None) -> Poly:
     """Over every random symbol, once the polynomial is shown or licensed to be integrable."""
     written, poly = poly, context._simplified(poly)
+    with suppress(Unproved):
+        summed, others = through_sums(context, poly, random_in(context, poly), lambda term: mean(context, term, None))
+        if summed is not None:
+            return summed + mean(context, others, licence)
     plain, rest = _sorted(context, poly)
     if not rest.is_zero and _known_mean(context, rest) is None:
         # Tonelli: what is nonnegative may be integrated over one symbol at a time.
@@ -78,19 +82,23 @@ def _conditioned(context: Context, poly: Poly) -> Poly | None:
     """With one symbol integrated out that is independent of the others, if there is such a one."""
     symbols = random_in(context, poly)
     for name in sorted(symbols) if are_independent(context, symbols) else ():
-        if (result := _integrated(context, poly, name)) is not None:
-            return result
+        if _has_moments_for(context, poly, name):
+            return _integrated(context, poly, name)
     return None
 
 
-def _integrated(context: Context, poly: Poly, name: str) -> Poly | None:
+def _has_moments_for(context: Context, poly: Poly, name: str) -> bool:
+    """Whether it is a polynomial in the symbol, of a degree up to which the law gives the moments."""
+    law, power = law_of(context, name), degree(context, poly, name)
+    return law is not None and power is not None and (power <= 2 or law.is_gaussian)
+
+
+def _integrated(context: Context, poly: Poly, name: str) -> Poly:
     """The mean of a polynomial p is exp(L / 2) p at the symbol's mean, where L is the Laplacian of its covariance.
 
     This is Isserlis' theorem. Up to degree 2, it holds for every law.
     """
-    law, power = law_of(context, name), degree(context, poly, name)
-    if law is None or power is None or (power > 2 and not law.is_gaussian):
-        return None
+    law, power = context._laws[name], present(degree(context, poly, name), "a polynomial is needed")
     total = term = poly
     direction = probe(context, law.mean.rows, law.mean.cols) if power > 1 else ""
     for step in range(1, power // 2 + 1):
@@ -108,11 +116,11 @@ def _slope(context: Context, poly: Poly, name: str, law: Moments, direction: str
 def partial_mean(context: Context, poly: Poly, over: list[str], symbols: frozenset[str]) -> Poly:
     poly = context._simplified(poly)
     demand(are_independent(context, symbols | random_in(context, poly)), "the symbols are not given as independent")
+    # Every moment is checked before any symbol is integrated out, as that may cancel what has no mean.
+    over = [name for name in over if name in poly.depends]
+    demand(all(_has_moments_for(context, poly, name) for name in over), "the laws do not give this mean")
     for name in over:
-        result = _integrated(context, poly, name) if name in poly.depends else poly
-        if result is None:
-            raise Refusal("a mean over one symbol is evaluated only for polynomials")
-        poly = result
+        poly = _integrated(context, poly, name)
     return poly
 
 
@@ -194,11 +202,10 @@ def averaging(context: Context, fact: Fact) -> Fact:
 @rule
 def linearity(context: Context, name: str, left: Poly, right: Poly, traced: bool) -> Fact:
     """U E[P] V = E[U P V] for nonrandom U and V, and the same under a trace."""
-    letter = context.algebra.letters[name]
-    demand(letter.role is Role.MEAN and not ord(name) % 2, "the letter is no mean")
+    core = context.algebra.argument(name, Role.MEAN)
+    demand(not context.algebra.is_transposed(name), "the letter is transposed")
     demand(not (random_in(context, left) or random_in(context, right)), "a factor is random")
-    assert letter.argument is not None
-    outer, inner = (left * middle * right for middle in (context.algebra.word(name), letter.argument))
+    outer, inner = (left * middle * right for middle in (context.algebra.word(name), core))
     if traced:
         outer, inner = outer.trace(), inner.trace()
     return context._fact(Kind.ZERO, outer - _mean_of_integrable(context, inner))
@@ -210,20 +217,17 @@ def stein(context: Context, name: str, direction: str, field: Poly) -> Fact:
 
     F and its whole Jacobian must be integrable before anything cancels, and any singular set must have codimension 2.
     """
-    algebra, law, symbols = context.algebra, law_of(context, name), random_in(context, field) | {name}
-    demand(law and law.is_gaussian and are_independent(context, symbols), "an independent Gaussian is needed")
-    assert law is not None
-    demand(direction in algebra.depends(direction) and algebra.letters[direction].role is Role.PROBE, "H is no probe")
+    algebra, symbols = context.algebra, random_in(context, field) | {name}
+    law = present(law_of(context, name), "the symbol has no law")
+    demand(law.is_gaussian and are_independent(context, symbols), "an independent Gaussian is needed")
+    demand(algebra.letter(direction).role is Role.PROBE and not algebra.is_transposed(direction), "H is no probe")
     demand(algebra.shape(direction) == algebra.shape(name), "the probe has another shape")
-    demand(
-        all(piece.degree(context, direction) == 1 for piece in pieces(context, field, frozenset(direction))),
-        "F is not linear",
-    )
+    degrees = {piece.degree(context, direction) for piece in pieces(context, field, frozenset(direction))}
+    demand(degrees <= {1}, "F is not linear")
     jacobian = _slope(context, field, name, law, direction)
     for piece in (*pieces(context, field, symbols), *pieces(context, jacobian, symbols)):
-        growth = growth_of(context, piece, symbols)
+        growth = present(growth_of(context, piece, symbols), "the field or its Jacobian has no known bound")
         demand(is_integrable(context, growth), "the field or its Jacobian is not shown to be integrable")
-        assert growth is not None
         demand(all(codimension_exceeds(context, tall, 1) for tall in growth.orders), "the field may jump")
     left = substituted(context, field, direction, algebra.word(name) - law.mean)
     return context._fact(Kind.ZERO, _mean_of_integrable(context, left - contraction(context, jacobian, direction)))
@@ -231,17 +235,16 @@ def stein(context: Context, name: str, direction: str, field: Poly) -> Fact:
 
 @rule
 def finite_mean(context: Context, name: str) -> Fact:
-    """If Z has a Gaussian density and (Z' Z)^-1, its trace or 1 / |Z|^k has a mean, the order is below the codimension."""
-    algebra, core = context.algebra, argument_of(context, name, Role.MEAN)
+    """If Z has a Gaussian density, and a power of 1 / (Z' Z) has a mean, its order is below the codimension."""
+    algebra, core = context.algebra, context.algebra.argument(name, Role.MEAN)
     symbols = random_in(context, core)
     piece, *others = pieces(context, core, symbols)
     text = piece.word + "".join(piece.atoms)
     is_reciprocal = not text and all(degree(context, algebra.scalar(d), min(symbols)) == 2 for d in piece.divisors)
     is_inverse = len(text) == 1 and not piece.divisors and algebra.letters[text].role is Role.INVERSE
     demand(not others and piece.constant == UNIT and (is_reciprocal or is_inverse), "the mean is of something else")
-    growth = growth_of(context, piece, symbols)
-    demand(growth and len(symbols) == len(growth.orders) == 1, "the term is not a power of a Gram matrix")
-    assert growth is not None
+    growth = present(growth_of(context, piece, symbols), "the term has no known bound")
+    demand(len(symbols) == len(growth.orders) == 1, "the term is not a power of a Gram matrix")
     ((tall, order),) = growth.orders.items()
     plain = all(divisor == piece.divisors[0] for divisor in piece.divisors)
     demand(plain and has_density(context, min(symbols)), "the symbol is not shown to have a density")
@@ -252,16 +255,14 @@ def finite_mean(context: Context, name: str) -> Fact:
 @rule
 def isotropy(context: Context, name: str) -> Fact:
     """E[P] is a multiple of I, if P turns with Z when a centred Gaussian Z with white rows or columns is rotated."""
-    algebra, letter = context.algebra, context.algebra.letters[name]
-    demand(letter.role is Role.MEAN and letter.rows == letter.cols != ONE, "the letter is no square mean")
-    assert letter.argument is not None
-    symbols, size = random_in(context, letter.argument), letter.rows
-    law = law_of(context, min(symbols))
-    demand(len(symbols) == 1 and law and law.is_gaussian and law.mean.is_zero, "one centred Gaussian is needed")
-    assert law is not None
+    algebra, core = context.algebra, context.algebra.argument(name, Role.MEAN)
+    demand(core.rows == core.cols != ONE, "the mean is no square matrix")
+    symbols, size = random_in(context, core), core.rows
+    law = present(law_of(context, min(symbols)), "the symbol has no law")
+    demand(len(symbols) == 1 and law.is_gaussian and law.mean.is_zero, "one centred Gaussian is needed")
     turned = [c for c in (law.row_covariance, law.column_covariance) if c.rows == size]
     demand(turned and all(set(c.terms) == {""} for c in turned), "the covariance is not a multiple of I")
-    demand(_turns_with(context, letter.argument, symbols), "another matrix takes part")
+    demand(_turns_with(context, core, symbols), "another matrix takes part")
     value, identity = algebra.word(name), algebra.identity(size)
     return context._fact(Kind.ZERO, identity.trace() * value - value.trace() * identity)
 
@@ -270,13 +271,9 @@ def _turns_with(context: Context, poly: Poly, symbols: frozenset[str]) -> bool:
     """Whether every word that is random, or in the value, is built from the symbols alone."""
     algebra = context.algebra
     atoms = (word for word in map(algebra.atom_word, poly.atoms) if algebra.depends(word) & symbols)
-    letters = (algebra.letters[name] for name in "".join([*poly.terms, *atoms]))
-    return all(
-        letter.role is Role.RANDOM
-        or (
-            letter.role in (Role.INVERSE, Role.ROOT)
-            and letter.argument
-            and _turns_with(context, letter.argument, symbols)
-        )
-        for letter in letters
-    )
+    for name in "".join([*poly.terms, *atoms]):
+        role = algebra.letters[name].role
+        turns = role in (Role.INVERSE, Role.ROOT) and _turns_with(context, algebra.argument(name, role), symbols)
+        if not (turns or role is Role.RANDOM):
+            return False
+    return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from derivations.kernel.algebra import Poly, Role
 from derivations.kernel.context import Context, rule
-from derivations.kernel.errors import Refusal, demand
+from derivations.kernel.errors import Refusal, demand, present
 from derivations.kernel.ratios import HALF, NIL, UNIT, Ratio
 from derivations.terms import ONE, Size
 
@@ -43,8 +43,7 @@ def pieces(context: Context, poly: Poly, marks: frozenset[str]) -> Iterator[Piec
         varying = [atom for atom in coefficient.atoms if marks & algebra.depends(algebra.atom_word(atom))]
         divisors: list[Ratio] = []
         if set(varying) & set(coefficient.denominator.atoms):
-            factors = context.nonzero_factors(coefficient.denominator)
-            assert factors is not None
+            factors = present(context.nonzero_factors(coefficient.denominator), "a denominator may be zero")
             divisors = [factor for factor, power in factors if set(varying) & set(factor.atoms) for _ in range(power)]
         for divisor in divisors:
             coefficient *= divisor
@@ -59,9 +58,9 @@ def pieces(context: Context, poly: Poly, marks: frozenset[str]) -> Iterator[Piec
         algebra.spend(len(parts))
         for part, atoms in parts:
             above, below = list(atoms), list(divisors)
-            for atom in atoms if divisors else ():
-                if (value := algebra.trace(atom, algebra.shape(atom)[0])) in below:
-                    above.remove(atom)
+            for factor in atoms if divisors else ():
+                if (value := algebra.trace(factor, algebra.shape(factor)[0])) in below:
+                    above.remove(factor)
                     below.remove(value)
             yield Piece(part / coefficient.denominator, tuple(above), tuple(below), word, poly.rows)
 
@@ -98,7 +97,7 @@ def derivative(context: Context, poly: Poly, name: str, direction: Poly) -> Poly
 
     def of_letter(character: str) -> Poly:
         letter, value = algebra.letters[character], algebra.word(character)
-        if ord(character) % 2:
+        if algebra.is_transposed(character):
             return of_letter(algebra.transposed(character)).T
         if character == name:
             return direction
@@ -160,7 +159,7 @@ def probe(context: Context, rows: Size, cols: Size) -> str:
     """A new generic letter for any matrix of this shape."""
     label = len(context.algebra.letters)
     context._letter(Role.PROBE, rows, cols, label=label)
-    return context.algebra.find(Role.PROBE, None, label) or ""
+    return present(context.algebra.find(Role.PROBE, None, label), "the letter was not made")
 
 
 def gradient_of_linear(context: Context, form: Poly, name: str) -> Poly:

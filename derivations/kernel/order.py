@@ -33,7 +33,7 @@ def multiple_of_identity(context: Context, poly: Poly) -> Fact:
 
 @rule
 def size_at_least_one(context: Context, size: Size) -> Fact:
-    """Each size of the statement is at least 1."""
+    """A size is at least 1, if it is that of a symbol or was shown to be."""
     algebra = context.algebra
     return context._fact(Kind.NONNEGATIVE, algebra.scalar(algebra.size(size) - algebra.size(ONE)))
 
@@ -54,6 +54,7 @@ def is_whole(context: Context, atom: int) -> bool:
 @rule
 def addition(context: Context, facts: tuple[Fact, ...]) -> Fact:
     """A sum of semidefinite matrices is semidefinite, and definite if one of them is."""
+    demand(facts, "a matrix is needed")
     total = context.algebra.sum(map(nonnegative_of, facts), facts[0].poly.rows, facts[0].poly.cols)
     return context._fact(_sign(any(fact.kind is Kind.POSITIVE for fact in facts)), total)
 

@@ -33,6 +33,8 @@ class Ratio:
             top, ring = top.leading_coefficient() if top else fmpq(0), 0
         if ring:
             Ratio.work += (8 + len(top)) * (8 + ring) // 200
+        elif type(top) is not fmpq:
+            raise TypeError("A number must be exact: use Ratio.number")
         self._top, self._bottom, self._ring = top, bottom, ring
         self._atoms: tuple[int, ...] | None = None if ring else ()
         self._key: str | None = None
@@ -61,7 +63,8 @@ class Ratio:
             self._key = str(self._top) if self._bottom is None else f"({self._top})/({self._bottom})"
         return self._key
 
-    __repr__ = key.fget  # type: ignore[attr-defined]
+    def __repr__(self) -> str:
+        return self.key
 
     @property
     def atoms(self) -> tuple[int, ...]:

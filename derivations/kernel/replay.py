@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from derivations.kernel.algebra import Poly
 from derivations.kernel.context import RULES, Context, Fact
-from derivations.kernel.errors import Refusal, demand
+from derivations.kernel.errors import Exhausted, Refusal, demand, present
 from derivations.kernel.ratios import NIL, Ratio
 from derivations.kernel.theorems import Theorem
-from derivations.terms import Size, Statement
+from derivations.terms import Size, Statement, TermError
+
+_HIGHEST_POWER = 10_000
+# What data of the wrong form raises, in the playback or in a rule.
+_MALFORMED = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 class Proof(NamedTuple):
@@ -29,18 +34,23 @@ class PolyData(NamedTuple):
 
 
 def export(theorem: Theorem) -> Proof:
-    return Proof(theorem.statement, _exported(theorem.record))
+    """It pickles, and holds the proofs of the theorems that it cites."""
 
+    @cache
+    def proof_of(theorem: Theorem) -> Proof:
+        return Proof(theorem.statement, exported(theorem.record))
 
-def _exported(value: Any) -> Any:
-    if isinstance(value, Poly):
-        terms = ((w, _monomials(c.numerator), _monomials(c.denominator)) for w, c in value.terms.items())
-        return PolyData(value.rows, value.cols, tuple(terms))
-    if isinstance(value, Fact):
-        return FactNumber(value.number)
-    if isinstance(value, Theorem):
-        return export(value)
-    return tuple(map(_exported, value)) if type(value) is tuple else value
+    def exported(value: Any) -> Any:
+        if isinstance(value, Poly):
+            terms = ((w, _monomials(c.numerator), _monomials(c.denominator)) for w, c in value.terms.items())
+            return PolyData(value.rows, value.cols, tuple(terms))
+        if isinstance(value, Fact):
+            return FactNumber(value.number)
+        if isinstance(value, Theorem):
+            return proof_of(value)
+        return tuple(map(exported, value)) if type(value) is tuple else value
+
+    return proof_of(theorem)
 
 
 def _monomials(polynomial: Ratio) -> tuple[Any, ...]:
@@ -48,49 +58,63 @@ def _monomials(polynomial: Ratio) -> tuple[Any, ...]:
 
 
 def replay(proof: Proof) -> Theorem:
-    """Runs the recorded rules again, with the recorded answers in place of a search."""
-    theorem = _Playback(proof).run()
-    demand(type(theorem) is Theorem, "the proof ends in no theorem")
-    return theorem
+    """Runs the recorded rules again, with the recorded answers in place of a search. Bad data ends in a Refusal."""
+    try:
+        return _Playback(proof, {}).theorem()
+    except (*_MALFORMED, Exhausted) as error:
+        raise Refusal("the proof is malformed") from error
 
 
-class _Playback:
-    def __init__(self, proof: Proof) -> None:
-        self._events: Iterator[tuple[Any, ...]] = iter(proof.events)
-        self._context = Context(proof.statement, self)
+class _Playback(Context):
+    """A context that is its own oracle. The record decides only which rules are tried; each checks what it is given."""
 
-    def run(self, until: str = "") -> Any:
-        """The first theorem, or what the next event of the sort `until` holds."""
-        algebra = self._context.algebra
-        for sort, *details in self._events:
-            if sort == until:
-                return self._imported(details[0]) if details else None
-            if sort == "atom":
-                algebra.trace(details[0], algebra.shape(details[0])[0])
-            elif sort == "rule":
-                try:
-                    outcome = RULES[details[0]](self._context, *self._imported(details[1]))
-                except Refusal:
-                    continue  # The search went on after a refusal, too.
-                if type(outcome) is Theorem:
-                    return outcome
-        return None
+    def __init__(self, proof: Proof, cited: dict[int, Theorem]) -> None:
+        self._events = iter(proof.events)
+        self._cited = cited
+        self._theorem: Theorem | None = None
+        super().__init__(Statement(proof.statement.givens, proof.statement.claim), self)
+
+    def theorem(self) -> Theorem:
+        for event in self._events:
+            self._play(*event)
+        return present(self._theorem, "the proof ends in no theorem")
+
+    def _play(self, sort: str, *details: Any) -> None:
+        if sort == "atom":
+            self.algebra.trace(details[0], self.algebra.shape(details[0])[0])
+        elif sort == "rule":
+            name, arguments = details
+            self._theorem = None
+            with suppress(Refusal, Exhausted, TermError):  # The search went on after these, too.
+                outcome = RULES[name](self, *self._imported(arguments))
+                self._theorem = outcome if type(outcome) is Theorem else None
+
+    def _record(self, *event: object) -> None:
+        if self._inside and event[0] in ("step", "atom", "ask"):
+            demand(next(self._events, ("stop",))[0] == event[0], "the search broke this rule off")
+        super()._record(*event)
 
     def prove(self, *question: object) -> Any:
-        self.run("ask")
-        return self.run("answer")
+        for sort, *details in self._events:
+            if sort == "answer":
+                return self._imported(details[0])
+            if sort == "no answer":
+                break
+            self._play(sort, *details)
+        raise Refusal("the search gave no answer")
 
     simplify = suggest = solve = prove
 
     def _imported(self, data: Any) -> Any:
         if type(data) is PolyData:
             terms = {word: _polynomial(top) / _polynomial(bottom) for word, top, bottom in data.terms}
-            return Poly(self._context.algebra, data.rows, data.cols, terms)
+            return Poly(self.algebra, data.rows, data.cols, terms)
         if type(data) is FactNumber:
-            demand(data.number < len(self._context._facts), "the proof uses a fact that it never made")
-            return self._context._facts[data.number]
+            return self._facts[data.number]
         if type(data) is Proof:
-            return replay(data)
+            if id(data) not in self._cited:
+                self._cited[id(data)] = _Playback(data, self._cited).theorem()
+            return self._cited[id(data)]
         return tuple(map(self._imported, data)) if type(data) is tuple else data
 
 
@@ -99,6 +123,7 @@ def _polynomial(monomials: tuple[Any, ...]) -> Ratio:
     for monomial, numerator, denominator in monomials:
         term = Ratio.number(numerator, denominator)
         for atom, power in monomial:
+            demand(0 < power <= _HIGHEST_POWER, "the power is out of range")
             term *= Ratio.atom(atom) ** power
         total += term
     return total

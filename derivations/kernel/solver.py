@@ -7,7 +7,7 @@ from typing import Any
 
 from derivations.kernel.algebra import Poly
 from derivations.kernel.context import Context, Fact, Kind, rule
-from derivations.kernel.errors import demand
+from derivations.kernel.errors import demand, present
 from derivations.kernel.order import is_whole
 from derivations.kernel.ratios import Ratio
 
@@ -33,8 +33,7 @@ def real_arithmetic(context: Context, premises: tuple[Fact, ...], kind: Kind, go
 
 def _formula(context: Context, kind: Kind, value: Ratio, script: list[str]) -> str:
     # Z3's division is total, so the sign of a quotient is written as that of a product.
-    below = context.nonzero_factors(value.denominator)
-    assert below is not None
+    below = present(context.nonzero_factors(value.denominator), "a denominator may be zero")
     script.extend(f"(assert (distinct {_polynomial(factor)} 0.0))" for factor, _ in below)
     # A monic denominator is a positive multiple of its factors, whose leading coefficients are positive.
     factors = [value.numerator, *(factor for factor, power in below if power % 2)]

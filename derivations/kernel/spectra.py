@@ -14,6 +14,7 @@ from derivations.terms import ONE
 @rule
 def eigenvector(context: Context, family: tuple[Poly, ...]) -> tuple[str, Fact, tuple[Fact, ...]]:
     """Commuting symmetric matrices S share a basis of eigenvectors: a generic v with v' v = 1 and S v = (v' S v) v."""
+    demand(family, "a matrix is needed")
     size = family[0].rows
     demand(size != ONE and all(member.rows == member.cols == size for member in family), "the sizes do not fit")
     for member in family:
@@ -32,7 +33,7 @@ def eigen_equation(matrix: Poly, unit: Poly) -> Poly:
 
 
 def _basis_vector(context: Context, name: str, matrix: Poly) -> Poly:
-    vector, letter = context.algebra.word(name), context.algebra.letters[name]
+    letter, vector = context.algebra.letter(name), context.algebra.word(name)
     demand(letter.role in (Role.EIGENVECTOR, Role.INDEX) and name in letter.depends, "the letter spans no basis")
     demand(name not in matrix.depends and matrix.cols == vector.rows, "the matrix varies with the vector")
     return vector
@@ -66,9 +67,7 @@ def largest_eigenvalue(context: Context, matrix: Poly, licence: Licence | None) 
 @rule
 def top_eigenvector(context: Context, name: str) -> tuple[Poly, Fact, Fact]:
     """The largest eigenvalue t of S has an eigenvector: some u with u' u = 1 and S u = t u."""
-    value, letter = context.algebra.word(name), context.algebra.letters[name]
-    demand(letter.role is Role.TOP_EIGENVALUE, "the letter is no eigenvalue")
-    assert letter.argument is not None
-    vector = context._letter(Role.TOP_EIGENVECTOR, letter.argument.rows, ONE, letter.argument)
+    matrix, value = context.algebra.argument(name, Role.TOP_EIGENVALUE), context.algebra.word(name)
+    vector = context._letter(Role.TOP_EIGENVECTOR, matrix.rows, ONE, matrix)
     unit = context._fact(Kind.ZERO, vector.T * vector - context.algebra.identity(ONE))
-    return vector, unit, context._fact(Kind.ZERO, letter.argument * vector - vector * value)
+    return vector, unit, context._fact(Kind.ZERO, matrix * vector - vector * value)

@@ -7,10 +7,9 @@ from typing import Any
 
 from derivations import terms as t
 from derivations.kernel.algebra import Poly
-from derivations.kernel.context import _SEAL, Condition, Context, Fact, Kind, Sealed, rule
-from derivations.kernel.errors import demand
+from derivations.kernel.context import _SEAL, Condition, Context, Fact, Kind, Moments, Sealed, declared_sizes, rule
+from derivations.kernel.errors import demand, present
 from derivations.kernel.indices import take_as_diagonal
-from derivations.kernel.integrability import Moments
 from derivations.kernel.meaning import Evaluation, value
 from derivations.terms import ONE, Formula, Relation, Size, Statement, Term
 
@@ -39,6 +38,7 @@ def requirements(evaluation: Evaluation, relation: Relation) -> list[tuple[Kind,
 @rule
 def given(context: Context, number: int) -> None:
     """A given holds, and its terms are defined. A law makes its covariances semidefinite."""
+    demand(number in range(len(context._statement.meaning[0])), "there is no such given")
     formula, evaluation = context._statement.meaning[0][number], Evaluation(context, True)
     context._ground("given", formula)
     if isinstance(formula, Relation):
@@ -55,10 +55,9 @@ def given(context: Context, number: int) -> None:
 
 def _moments(evaluation: Evaluation, law: t.Law) -> Moments:
     mean, rows, *columns = map(evaluation.of, law.values[1:])
-    moments = Moments(
-        mean, rows, columns[0] if columns else mean.algebra.identity(ONE), not isinstance(law, t.TwoMoments)
-    )
-    demand(not any(poly.depends for poly in moments[:3]), "a parameter is written with a random letter")  # type: ignore[attr-defined]
+    column = columns[0] if columns else mean.algebra.identity(ONE)
+    moments = Moments(mean, rows, column, is_gaussian=not isinstance(law, t.TwoMoments))
+    demand(not any(poly.depends for poly in moments.parameters), "a parameter is written with a random letter")
     return moments
 
 
@@ -115,7 +114,8 @@ def citation(
     givens, claim = source.meaning
     demand(set(source.dims) == set(sizes), "each dimension needs a value")
     demand(set(symbols) == frozenset().union(*map(t.free_symbols, (*givens, claim))), "each symbol needs a value")
-    context._check(tuple(size.replaced(sizes) for size in source.sizes))
+    for size in source.sizes:
+        context._require_size(size.replaced(sizes))
     for symbol, term in symbols.items():
         demand(term.shape == tuple(size.replaced(sizes) for size in symbol.shape.sizes), "a value has another shape")
         demand(term in target.random if symbol in source.random else not target.random_in(term), "randomness differs")
@@ -135,12 +135,12 @@ def _show(context: Context, formula: Formula) -> None:
         for kind, poly in requirements(evaluation, formula):
             context._require(kind, poly)
     elif isinstance(formula, t.Law):
-        needed, known = _moments(evaluation, formula), context._laws.get(evaluation.name_of(formula.symbol))
-        demand(known and known.is_gaussian >= needed.is_gaussian, "the symbol has no such law")
-        assert known is not None
+        needed = _moments(evaluation, formula)
+        known = present(context._laws.get(evaluation.name_of(formula.symbol)), "the symbol has no law")
+        demand(known.is_gaussian or not needed.is_gaussian, "the symbol is not given as Gaussian")
         context._ground("given", context._statement.laws[formula.symbol])
-        for left, right in zip(needed[:3], known[:3], strict=True):
-            context._require(Kind.ZERO, left - right)  # type: ignore[operator]
+        for left, right in zip(needed.parameters, known.parameters, strict=True):
+            context._require(Kind.ZERO, left - right)
     elif isinstance(formula, t.Independence):
         context._ground("given", "independence")
         demand(context._statement.are_independent(formula.values), "the symbols are not given as independent")
@@ -151,13 +151,13 @@ def _show(context: Context, formula: Formula) -> None:
 
 @rule
 def transitivity(context: Context, links: tuple[Theorem, ...]) -> Theorem:
-    """The claim, from theorems with the same givens and no conditions that lead from its left side to its right side."""
+    """The claim, from theorems with the same givens and no conditions that lead from its left side to its right."""
     statement, claim = context._statement, context._statement.meaning[1]
     for link in links:
         demand(type(link) is Theorem and not link.conditions, "a link has conditions")
         demand(set(link.statement.meaning[0]) == set(statement.meaning[0]), "a link has other givens")
         demand(set(link.statement.dims) <= set(statement.dims), "a link has other dimensions")
-        context._check(link.statement.sizes)
+        context._check(declared_sizes(link.statement))
         for ground in link.grounds:
             context._ground(ground[0], (len(context._grounds), ground[1]) if ground[0] == "solver" else ground[1])
     steps = [link.statement.meaning[1] for link in links]
