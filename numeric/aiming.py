@@ -14,7 +14,7 @@ from numeric.instances import Instance
 from numeric.moments import by_moments
 from numeric.problem import Givens, Relation
 from numeric.sizes import SizeChooser
-from numeric.solving import HIGHEST_DEGREE, turning_points, zeros_on_line
+from numeric.solving import HIGHEST_DEGREE, polynomial_form, turning_points, zeros_on_line
 
 _ARITHMETIC = frozenset(["size", "constant", "add", "negate", "multiply", "inverse", "power", "determinant"])
 
@@ -26,7 +26,7 @@ class Aim:
         inverses = [part for part in walk(claim.difference) if part.op == "inverse" and part.label is not None]
         # At a zero of one of these, a term is undefined or a strict relation fails.
         self.targets = [determinant(part.args[0]) for part in inverses if wants_gap]
-        self.targets += {">": [determinant(difference)], "!=": [difference]}.get(claim.sign, [])
+        self.targets += {">": [determinant(polynomial_form(self.claim))], "!=": [difference]}.get(claim.sign, [])
 
     def sizes(self, chooser: SizeChooser) -> Iterator[Dims]:
         """Dimensions at which a target vanishes or the claim fails, where that is about them alone."""

@@ -114,8 +114,8 @@ def _require(part: Expr, operand: Change, result: Change) -> Change:
 
 
 def _not_differentiable(part: Expr, *changes: Change) -> Expr:
-    reason = part.data if part.op == "unknown" else "a second derivative of an eigenvalue is out of reach"
-    return unknown(reason, part, *filter(None, changes))
+    reason = part.data if part.op == "unknown" else "this derivative of an eigenvalue or a minimum is out of reach"
+    return make("unknown", part, *filter(None, changes), data=reason, bound=part.bound)
 
 
 RULES: dict[str, Callable[..., Change]] = {
@@ -186,7 +186,7 @@ def minimum(body: Expr, variable: Expr, label: Hashable) -> Expr:
     if degree(body, frozenset([variable])) > 2 and (split := _increasing_in(body, variable)):
         return split[1](minimum(split[0], variable, label))
     if degree(body, frozenset([variable])) > 2:
-        return _not_quadratic(body, variable)
+        return make("bisection", body, data="height", bound=(variable,))
     level, slope, curvature = _quadratic(body, variable)
     step = pseudo_inverse(curvature) @ slope
     lowest = level - constant(Fraction(1, 2)) @ slope.T @ step
@@ -198,7 +198,7 @@ def minimiser(body: Expr, variable: Expr, label: Hashable) -> Expr:
     if degree(body, frozenset([variable])) > 2 and (split := _increasing_in(body, variable)):
         return require("defined", minimum(body, variable, label), minimiser(split[0], variable, label))
     if degree(body, frozenset([variable])) > 2:
-        return _not_quadratic(body, variable)
+        return make("bisection", body, data="position", bound=(variable,))
     level, slope, curvature = _quadratic(body, variable)
     point = reshaped(-(inverse(curvature) @ slope), variable.data.rows, variable.data.cols)
     return require("defined", level, require("definite", curvature, point, label, "has no unique minimiser"))
@@ -209,8 +209,3 @@ def _quadratic(body: Expr, variable: Expr) -> tuple[Expr, Expr, Expr]:
     origin = {variable: filled(variable.data.rows, variable.data.cols, 0)}
     slope = _slopes(body, variable)
     return substitute(body, origin), substitute(slope, origin), substitute(_slopes(slope, variable), origin)
-
-
-def _not_quadratic(body: Expr, variable: Expr) -> Expr:
-    others = sorted(body.free - {variable}, key=lambda other: other.data.name)
-    return unknown("the cross-check minimises only quadratics and increasing functions of them", *others)

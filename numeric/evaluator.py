@@ -8,7 +8,7 @@ from functools import reduce
 from operator import neg
 from typing import Any
 
-from numeric import exact, spectra
+from numeric import convex, exact, spectra
 from numeric.errors import Undecided, Undefined
 from numeric.expressions import BILINEAR, LINEAR, Dims, Expr, Meter, Requirement, shape_of
 
@@ -74,6 +74,7 @@ EXACT: Arithmetic = {
     "blocks": exact.blocks,
     "reshape": exact.reshape,
     "stack": exact.stack,
+    "bisected": convex.bisected,
     "magnitude": exact.magnitude,
     "cancels": lambda total, terms: exact.may_be_zero(total),
     "meets": _meets,
@@ -204,6 +205,7 @@ RULES: dict[str, Rule] = {
     "sum": _sum,
     "over_basis": _over_basis,
     "mean": lambda e, expr: e.context.average(e, expr),
+    "bisection": lambda e, expr: e.call("bisected", e, expr),
     "require": _require,
     "unknown": _unknown,
 }

@@ -33,19 +33,26 @@ class Size(NamedTuple):
 
 ONE = Size((), 1)
 
+_SCALAR_VALUED = frozenset(["constant", "size", "inner", "trace", "determinant", "rank", "largest_eigenvalue"])
+_SHAPE_KEEPING = frozenset(["add", "negate", "multiply", "inverse", "power", "root"])
 _interned: WeakValueDictionary[Hashable, Expr] = WeakValueDictionary()
 
 
 class Expr:
     """Made by the functions of this module. Equal expressions are one object."""
 
-    __slots__ = ("__weakref__", "args", "bound", "data", "degrees", "free", "growth", "label", "op")
+    __slots__ = ("__weakref__", "args", "bound", "data", "degrees", "free", "growth", "is_scalar", "label", "op")
 
     def __init__(self, op: str, args: tuple[Expr, ...], data: Any, label: Hashable, bound: tuple[Expr, ...]) -> None:
         self.op, self.args, self.data, self.label, self.bound = op, args, data, label, bound
         inner = frozenset().union(*(arg.free for arg in args))
         self.free: frozenset[Expr] = frozenset([self]) if op == "symbol" else inner.difference(bound)
         self.degrees: dict[frozenset[Expr], float] = {}
+        self.is_scalar: bool = (  # Whether it plainly is, at all dimensions.
+            data.rows == data.cols == ONE
+            if op == "symbol"
+            else op in _SCALAR_VALUED or (op in _SHAPE_KEEPING and all(arg.is_scalar for arg in args))
+        )
         # Roughly how many times as many digits the value has as the symbols have.
         growths = [arg.growth for arg in args] or [1]
         factor = 4 if op in ("power", "inverse", "pseudo_inverse", "determinant") else 1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from numeric import exact
-from numeric.errors import Undefined
+from numeric.errors import Undecided, Undefined
 from numeric.evaluator import Arithmetic
 from numeric.expressions import Requirement
 
@@ -139,6 +139,10 @@ def _basis(rows: int, cols: int, place: int) -> Array:
     return matrix
 
 
+def _not_bisected(evaluator: object, expr: object) -> Array:
+    raise Undecided("in floating point, only quadratics and increasing functions of them are minimised")
+
+
 FLOAT: Arithmetic = {
     "add": np.add,
     "negate": np.negative,
@@ -165,6 +169,7 @@ FLOAT: Arithmetic = {
     "blocks": _blocks,
     "reshape": _reshape,
     "stack": lambda matrices: _blocks([_reshape(matrix, 1, -1) for matrix in matrices], 1),
+    "bisected": _not_bisected,
     "magnitude": lambda matrix: float(np.abs(matrix).max()),
     "cancels": lambda total, terms: bool((np.abs(total) <= 1e3 * TOLERANCE * sum(map(_largest, terms))).all()),
     "meets": _meets,

@@ -16,7 +16,7 @@ from numeric.exact import Matrix
 from numeric.expectation import Averager
 from numeric.expressions import ONE, Dims, Expr, Meter, blocks, degree, filled, shape_of, substitute, symbol, walk
 from numeric.families import Draw, Mood, definite, semidefinite
-from numeric.laws import Law, draw_points
+from numeric.laws import Law, Part, draw_points
 from numeric.moments import by_moments
 from numeric.problem import Givens, RandomSymbol, Relation
 from numeric.sizes import SizeChooser
@@ -91,7 +91,7 @@ class Constructor:
         wishes = ([(start + k) % 2 + 3 for k in range(len(self.givens.dims))] for start in (0, 1))
         return [dims for dims in map(self.sizes.nearest, wishes) if dims is not None]
 
-    def _steps(self, plan: int) -> list[Step]:
+    def steps(self, plan: int) -> list[Step]:
         """An order of the symbols. The higher the plan, the less it minds how hard the last ones are to solve for."""
         if plan not in self._plans:
             rng, left, open_relations = Random(plan), list(self.symbols), self.relations
@@ -111,7 +111,7 @@ class Constructor:
         values, families = {}, {}
         try:
             wished = {**self._block_hints(draw), **(hints or {})}
-            for step in self._steps(plan):
+            for step in self.steps(plan):
                 chosen = step.choose(evaluator, draw, wished.get(step.variable))
                 if chosen is None:
                     return None
@@ -167,15 +167,36 @@ class Constructor:
         return [(variable, formula) for variable, formula in pairs if formula]
 
     def _surely(self, relation: Relation, evaluator: Evaluator, law: Law, rng: Random) -> bool:
-        """Whether it holds at every atom and, where there is Gaussian noise, at points near and far."""
-        for part in law.marginal(relation.free & self.givens.random_symbols):
-            reaches = (1, -1, 0, 10**30, -(10**30), 3, -3, 30, -30) if part.noises else (0,)
-            seed = rng.random()
-            for reach in reaches:
-                point = draw_points(part, Random(seed + abs(reach) % 7), reach)[1]
-                if not relation.is_met(evaluator.binding(point)):
-                    return False
-        return True
+        parts = law.marginal(relation.free & self.givens.random_symbols)
+        return all(_holds_almost_surely(relation, evaluator, part, rng) for part in parts)
+
+
+def _holds_almost_surely(relation: Relation, evaluator: Evaluator, part: Part, rng: Random) -> bool:
+    """Under Gaussian noise a typical point speaks for almost all only in some cases, and the rest are refused."""
+    here, there = (evaluator.binding(draw_points(part, rng)[1]) for _ in range(2))
+    if not relation.is_met(here):
+        return False
+    noisy = frozenset(variable for noise in part.noises for variable in noise.loads)
+    if not noisy or (relation.is_order and _is_gram(relation.left) and exact.is_zero(here.value(relation.right))):
+        return relation.right.free.isdisjoint(noisy)
+    moving = [expr for expr in walk(relation.difference) if not expr.free.isdisjoint(noisy)]
+    if any(expr.op in _NOT_RATIONAL for expr in moving):
+        return False
+    is_constant = exact.is_zero(exact.subtract(here.value(relation.difference), there.value(relation.difference)))
+    return is_constant or not relation.is_order
+
+
+_NOT_RATIONAL = ("root", "logarithm", "largest_eigenvalue", "require", "bisection")
+
+
+def _is_gram(expr: Expr) -> bool:
+    """Whether it is plainly semidefinite, so that being definite at one point makes it so at almost all."""
+    if expr.op == "root":
+        return _is_gram(expr.args[0])
+    if expr.op in ("inner", "multiply"):
+        left, right = expr.args
+        return left is (right if expr.op == "inner" else right.T) and all(p.op not in _NOT_RATIONAL for p in walk(left))
+    return False
 
 
 def _spans(sizes: Sequence[int]) -> list[range]:
@@ -191,7 +212,7 @@ def _difficulty(variable: Expr, relations: Sequence[Relation]) -> float:
         if defining(relation, variable):
             cost = 0.2
         elif degree(relation.difference, frozenset([variable])) <= 1:
-            cost = 2 if variable.data.rows == variable.data.cols == ONE else 1
+            cost = 2 if variable.is_scalar else 1
         else:
             cost = 3
         total += cost + 1.5 * is_constrained if relation.sign == "=" else cost / 4

@@ -93,9 +93,9 @@ def scale_of(variance: Number) -> Number:
     return fmpq(isqrt(int(variance.ceil())) + 1) if variance > 1 else fmpq(1, isqrt(int((1 / variance).floor())))
 
 
-def draw_points(part: Part, rng: Random, reach: int = 1) -> tuple[Point, Point]:
+def draw_points(part: Part, rng: Random, reach: Number = 1) -> tuple[Point, Point]:
     """A simple point that the symbols can take, and one near it that lies on no special set."""
     scales = [scale_of(noise.variance) for noise in part.noises]
     amounts = [scale * rng.choice((-2, -1, 1, 2)) * reach for scale in scales]
-    nearby = [a + scale * fmpq(rng.getrandbits(40) - 2**39, 2**42) for a, scale in zip(amounts, scales, strict=True)]
+    nearby = [amount * (1 + fmpq(rng.getrandbits(40) - 2**39, 2**45)) for amount in amounts]
     return part.at(enumerate(amounts)), part.at(enumerate(nearby))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import inf
+from math import comb, inf
 from random import Random
 from time import process_time
 
@@ -15,8 +15,8 @@ from flint import ctx, fmpq
 from numeric import exact
 from numeric.aiming import Aim
 from numeric.exact import Matrix
-from numeric.expressions import Dims, Meter, walk
-from numeric.families import GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN, Draw, Mood, general
+from numeric.expressions import Dims, Meter, degree, walk
+from numeric.families import FAMILIES, GENERIC, SIMPLE, SMALL, SPECIAL, UNEVEN, Draw, Mood, general
 from numeric.instances import Hints, Instance
 from numeric.problem import Givens, Relation
 from numeric.sampling import sampler_for
@@ -24,8 +24,8 @@ from numeric.shrinking import shrunk
 from numeric.trials import Trial, try_claim
 
 # At effort 1. A step is about one operation on a small matrix.
-ENOUGH_INSTANCES = 34
-MOST_INSTANCES = 200
+ENOUGH_INSTANCES = 26
+MOST_INSTANCES = 160
 CLIMBS = 120
 STEPS = 8_000  # For each phase.
 MOST_STEPS = 250_000  # For one trial.
@@ -59,6 +59,20 @@ def search(givens: Givens, claim: Relation, *, seed: int = 0, effort: float = 1.
         return report
 
 
+def _has_rare_cases(givens: Givens, claim: Relation) -> bool:
+    """An identity of rational functions that holds at a typical point holds at all, unless the givens allow
+    solutions or laws of several kinds."""
+    parts = list(walk(claim.difference))
+    loose = frozenset(entry.symbol for entry in givens.random if not entry.is_gaussian)
+    return (
+        claim.sign != "="
+        or any(part.op in ("rank", "pseudo_inverse", "root") for part in parts)
+        or any(r.sign == "=" and not r.is_symmetry and r.left.op != "rank" for r in givens.relations)
+        or any(part.op == "mean" and degree(part.args[0], loose) > 2 for part in parts)
+        or comb(len(givens.random), 2) > len(givens.independent)
+    )
+
+
 class _Over(Exception):
     """The claim is broken, or the clock has run out."""
 
@@ -69,6 +83,7 @@ class _Hunt:
         self.constructor = self.sampler.constructor
         self.givens, self.claim, self.effort = givens, claim, effort
         self.rng = Random(f"search {seed}")
+        self.has_rare_cases = _has_rare_cases(givens, claim)
         self.report = Report()
         self.first: Instance | None = None
         self.held: list[Trial] = []
@@ -81,6 +96,8 @@ class _Hunt:
             return
         if self.report.statistical or not self.held:
             self._escape_poles(self.first)
+        elif self.has_rare_cases:
+            self._survey(self.first)
         if self.claim.is_order and self.held and not self.report.statistical:
             self._rescale()
             self._grow(self.first)
@@ -116,7 +133,7 @@ class _Hunt:
     def _variant(self, like: Instance, hints: Hints, mood: Mood, dims: Dims | None = None) -> Trial | None:
         """Tries an instance that is built as this one was. It has the same kind of law, mostly."""
         meter = Meter(MOST_STEPS // 4)
-        seed = like.seed if hints and self.rng.random() < 0.7 else self.rng.getrandbits(48)
+        seed = like.seed if hints and not dims and self.rng.random() < 0.7 else self.rng.getrandbits(48)
         instance = self.constructor.construct(dims or like.dims, mood, like.plan, seed, meter, hints)
         self.spent += meter.spent + 10
         return self._try(instance)
@@ -125,9 +142,9 @@ class _Hunt:
         """Goes on for longer while few instances have told anything, and where only rare ones may tell."""
         enough, usual = (
             max(3, ENOUGH_INSTANCES * self.effort),
-            STEPS * max(self.effort, 0.125) * (2 if self.claim.is_order else 1),
+            STEPS * max(self.effort, 0.125) * (2 if self.claim.is_order else 0.75),
         )
-        wanted = MOST_INSTANCES * self.effort * min(1, self.effort) if self._has_rare_cases() else enough
+        wanted = MOST_INSTANCES * self.effort * min(1, self.effort) if self.has_rare_cases else enough
         for place, (instance, cost) in enumerate(self.sampler.attempts(), start=1):
             self.spent += cost
             self._try(instance)
@@ -136,12 +153,13 @@ class _Hunt:
             if held >= max(wanted, enough) or place >= max(wanted, 4 * enough) or self.spent > usual * patience:
                 return
 
-    def _has_rare_cases(self) -> bool:
-        """An identity of rational functions that holds at a typical point holds at all, unless equations are given
-        that have solutions of several kinds."""
-        jumps = any(part.op in ("rank", "pseudo_inverse", "root") for part in walk(self.claim.difference))
-        equations = any(r.sign == "=" and not r.is_symmetry for r in self.givens.relations if r.left.op != "rank")
-        return self.claim.sign != "=" or jumps or equations or len(self.givens.random) > 1
+    def _survey(self, like: Instance) -> None:
+        """Gives each family its turn, for all the symbols that it suits."""
+        allowance, dims = self._allowance(0.5), self._sized(self.givens.dims, 3, 3)
+        for family in self.rng.sample(list(FAMILIES), len(FAMILIES)) if dims else ():
+            hints = {step.variable: family for step in self.constructor.steps(like.plan) if (family, 0) in step.ranking}
+            if hints and self.spent < allowance:
+                self._variant(like, hints, SPECIAL, dims)
 
     def _enlarged(self) -> Iterator[tuple[str, ...]]:
         names = self.givens.dims
@@ -231,7 +249,7 @@ class _Hunt:
         for instance in (trial.instance for trial in self.held[:40]):
             if all(map(_is_small, instance.values.values())):
                 by_size.setdefault(tuple(instance.dims.values()), []).append(instance)
-        allowance = self._allowance(0.4)
+        allowance = self._allowance(0.4 if self.claim.is_order else 0.2)
         for turn in range(3):
             for instance in (group[turn] for _, group in sorted(by_size.items()) if turn < len(group)):
                 meter = Meter(allowance - self.spent)

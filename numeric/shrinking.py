@@ -37,8 +37,11 @@ def _complexity(value: Matrix) -> int:
 def _cost(trial: Trial) -> tuple[int, ...]:
     instance = trial.instance
     parts = [part for mixture in instance.law.mixtures for part in mixture]
+    # Finite laws are the easiest to check by hand.
+    oddity = sum(1 + 4 * noise.heavy + 4 * (part.probability < 0) for part in parts for noise in part.noises)
     law = sum(_complexity(value) for part in parts for value in part.centre.values()) // 4 + len(parts)
-    return sum(instance.dims.values()), sum(map(_complexity, instance.values.values())), law
+    values = (*instance.values.values(), *trial.point.values())
+    return sum(instance.dims.values()), oddity, sum(map(_complexity, values)), law
 
 
 class _Shrinker:
@@ -99,7 +102,7 @@ class _Shrinker:
                 instance = self.best.instance
                 if _complexity(value) < _complexity(instance.values[variable]):
                     self._improves(instance.dims, {**instance.values, variable: value})
-        for seed in range(4 if start.instance.law.mixtures else 0):
+        for seed in range(12 if start.instance.law.mixtures else 0):
             self._improves(self.best.instance.dims, self.best.instance.values, seed=seed)
         return self.best is not start
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import matmul
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
@@ -11,7 +12,7 @@ from numeric import exact
 from numeric.errors import Undecided
 from numeric.evaluator import Evaluator
 from numeric.exact import Matrix, Number
-from numeric.expressions import Expr, degree, inverse
+from numeric.expressions import Expr, constant, degree, inverse
 from numeric.problem import Relation
 
 MOST_UNKNOWNS = 100
@@ -30,10 +31,11 @@ def isolated(expr: Expr, target: Expr, variable: Expr) -> Expr | None:
         return target
     if expr.op in _UNDOING:
         return isolated(expr.args[0], _UNDOING[expr.op](target), variable)
-    if expr.op == "add":
-        for inside, outside in (expr.args, expr.args[::-1]):
-            if variable not in outside.free:
-                return isolated(inside, target - outside, variable)
+    for inside, outside in (expr.args, expr.args[::-1]) if expr.op in ("add", "multiply") else ():
+        if expr.op == "add" and variable not in outside.free:
+            return isolated(inside, target - outside, variable)
+        if expr.op == "multiply" and outside.is_scalar and not outside.free:
+            return isolated(inside, target @ inverse(outside), variable) if outside is not constant(0) else None
     return None
 
 
@@ -91,12 +93,22 @@ class AffineSystem:
 
 
 def polynomial_form(relation: Relation) -> Expr:
-    """Zero wherever the sides are equal, and free of a root that is a whole side."""
+    """Zero where the sides are equal, and free of a root that is a side, or a factor of a scalar one."""
     sides = relation.left, relation.right
-    if not any(side.op == "root" for side in sides):
-        return relation.difference
-    left, right = (side.args[0] if side.op == "root" else side @ side for side in sides)
-    return left - right
+    if any(factor.op == "root" for side in sides for factor in _factors(side)):
+        left, right = (reduce(matmul, map(_squared, _factors(side))) for side in sides)
+        return left - right
+    return relation.difference
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    if expr.op == "multiply" and all(arg.is_scalar for arg in expr.args) and expr.growth < 64:
+        return [factor for arg in expr.args for factor in _factors(arg)]
+    return [expr]
+
+
+def _squared(expr: Expr) -> Expr:
+    return expr.args[0] if expr.op == "root" else expr @ expr
 
 
 @cache

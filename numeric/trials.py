@@ -8,6 +8,8 @@ from math import inf
 from random import Random
 from typing import Literal
 
+from flint import fmpq
+
 from numeric import exact
 from numeric.errors import NoValue, Undecided, Undefined
 from numeric.evaluator import Context, Evaluator
@@ -65,7 +67,7 @@ def _tried(claim: Relation, instance: Instance, averager: Averager, meter: Meter
         return Trial("undecided", instance, cause=str(error))
     rng, trials = Random(instance.seed), []
     for part in rng.sample(parts, min(POINTS, len(parts))):
-        simple, typical = draw_points(part, rng, rng.choice((1, 1, 1, 0, 20, 10**6)))
+        simple, typical = draw_points(part, rng, rng.choice((1, 1, 1, 1, fmpq(1, 20), 20, 10**6)))
         trial = _at(claim, instance, evaluator, typical, averager)
         if trial.result in ("broken", "undefined"):
             # Failing at the simple point alone would have probability zero, but it is the better one to show.

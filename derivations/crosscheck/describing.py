@@ -10,8 +10,8 @@ from derivations.crosscheck.finding import Instance, Value
 from derivations.terms import Statement, Term, unfold
 from numeric import exact
 from numeric.exact import Matrix, Number
-from numeric.expressions import ONE, Expr
-from numeric.laws import Mixture, Part, Point
+from numeric.expressions import Expr
+from numeric.laws import Mixture, Noise, Part, Point
 from numeric.problem import Givens
 from numeric.trials import Trial
 
@@ -49,16 +49,12 @@ def as_written(label: object, statement: Statement) -> str:
     return str(next((node for node in statement.nodes() if isinstance(node, Term) and unfold(node) is label), label))
 
 
-def _is_scalar(variable: Expr) -> bool:
-    return variable.data.rows == variable.data.cols == ONE
-
-
 def instance_of(trial: Trial, order: Iterable[str]) -> Instance:
     """The dimensions and the user's symbols, in this order of names."""
     found: Instance = {name: str(size) for name, size in trial.instance.dims.items()}
     for variable, value in {**trial.instance.values, **trial.point}.items():
         if variable.data.owner is None:
-            found[variable.data.name] = value_of(value, _is_scalar(variable))
+            found[variable.data.name] = value_of(value, variable.is_scalar)
     return {name: found[name] for name in order if name in found}
 
 
@@ -89,15 +85,15 @@ def _part_text(part: Part, variables: list[Expr]) -> str:
         zeros = {variable: exact.filled(*exact.shape(part.centre[variable]), 0) for variable in variables}
         return _tuple_text([_matrix_text(point.get(variable, zeros[variable])) for variable in variables])
 
-    text = point_text(part.centre)
-    text += "".join(f" + {point_text(noise.loads)} z{place}" for place, noise in enumerate(part.noises, start=1))
-    laws = [
-        f"z{place} ~ Student's t(3), scaled to variance {noise.variance}"
-        if noise.heavy
-        else f"z{place} ~ N(0, {noise.variance})"
-        for place, noise in enumerate(part.noises, start=1)
-    ]
-    return f"{text}, for {'independent ' * (len(laws) > 1)}{', '.join(laws)}" if laws else text
+    summands = [f"{point_text(noise.loads)} z{place}".removeprefix("1 ") for place, noise in enumerate(part.noises, 1)]
+    if not summands or not all(map(exact.is_zero, part.centre.values())):
+        summands.insert(0, point_text(part.centre))
+    laws = [f"z{place} ~ {_noise_text(noise)}" for place, noise in enumerate(part.noises, 1)]
+    return " + ".join(summands) + (f" (for {'independent ' * (len(laws) > 1)}{', '.join(laws)})" if laws else "")
+
+
+def _noise_text(noise: Noise) -> str:
+    return f"Student's t(3), scaled to variance {noise.variance}" if noise.heavy else f"N(0, {noise.variance})"
 
 
 def _matrix_text(matrix: Matrix) -> str:

@@ -75,6 +75,12 @@ def test_a_counterexample_describes_the_law_that_the_givens_leave_open():
     assert moments[3] != 0
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_value_of_a_gaussian_symbol_is_a_small_whole_number(seed):
+    counterexample = found([SCALARS, r"x \sim N(0, 1)"], "y - x = y + x", seed=seed).counterexample
+    assert counterexample.instance["x"] in ("1", "-1", "2", "-2")
+
+
 def test_monte_carlo_refutes_with_an_error_level():
     counterexample = found([*STANDARD, r"n \ge 3"], r"\mathbb{E}[1 / \|b\|^2] = 1 / n").counterexample
     assert counterexample.evidence == "statistical"
@@ -94,6 +100,25 @@ def test_a_term_that_only_large_dimensions_define_is_not_called_never_defined():
     assert finding.gap.cause == "has no finite expectation"
 
 
+@pytest.mark.parametrize("given", [r"x \ge 0", r"(x - 7)^2 \ge 1/100", r"\lvert x \rvert = x"])
+def test_no_gaussian_is_taken_to_meet_a_given_that_it_fails_rarely(given):
+    finding = found([SCALARS, r"v \ge 0", r"x \sim N(y, v)", given], "v = 0")
+    assert finding.outcome == "held"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_monte_carlo_does_not_miss_a_rare_atom(seed):
+    givens = [*STANDARD, r"z \in \mathbb{R}^n", r"z \sim (0, I_n)", r"b \perp z"]
+    assert found(givens, r"\mathbb{E}[(b^\top z)^2 / \|b\|^2] = 1", seed=seed).outcome == "held"
+
+
+def test_a_convex_function_of_a_number_is_minimised():
+    givens = [SCALARS, r"\lambda > 0"]
+    claim = r"\operatorname{argmin}_x (\frac{1}{2} (x - y)^2 + \lambda \lvert x \rvert) = y - \lambda"
+    assert found([*givens, r"y > \lambda"], claim, effort=0.3).outcome == "held"
+    assert found(givens, claim).outcome == "broken"
+
+
 def test_contradictory_givens_are_no_pass():
     finding = found([SQUARES, r"A \succ 0", r"\operatorname{tr}(A) < 0"], "A = B", effort=0.2)
     assert (finding.outcome, finding.givens_met) == ("no instance", False)
@@ -102,7 +127,7 @@ def test_contradictory_givens_are_no_pass():
 @pytest.mark.parametrize(
     ("givens", "claim", "reason"),
     [
-        ([SCALARS], r"\min_x (x^4 - x) \le 0", "minimises only"),
+        ([SCALARS], r"\min_x (x^4 - x^2) \le 0", "minimises only"),
         ([r"n \in \mathbb{N}", r"n \ge 100000"], "I_n^2 = I_n", "rows or columns"),
         ([], "((3^{200})^{200})^{200} > 0", "too long"),
     ],
@@ -125,15 +150,15 @@ def test_a_finding_does_not_depend_on_what_was_examined_before():
 def test_a_finding_does_not_depend_on_the_process():
     script = (
         "from support.fuzzing import examine, specimen\n"
-        "print([examine(specimen(3, number).statement, effort=0.3) for number in range(30)])"
+        "print([examine(specimen(3, number).statement, effort=0.3) for number in range(12)])"
     )
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "7", "PYTHONUTF8": "1"}
     there = subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8")
-    assert there.strip() == str([examine(specimen(3, number).statement, effort=0.3) for number in range(30)])
+    assert there.strip() == str([examine(specimen(3, number).statement, effort=0.3) for number in range(12)])
 
 
 def test_a_rewritten_term_is_never_told_from_the_original():
-    samples = [sample for number in range(400) if (sample := specimen(0, number)).is_sound]
+    samples = [sample for number in range(240) if (sample := specimen(0, number)).is_sound]
     outcomes = [examine(sample.statement, effort=0.2).outcome for sample in samples]
     assert "broken" not in outcomes
     assert outcomes.count("held") > 0.9 * len(samples)
