@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    args = _parser().parse_args(arguments)
+    args = _parse(arguments)
     try:
         status = args.run(args)
         sys.stdout.flush()
@@ -127,6 +127,16 @@ class _ShowVersion(argparse.Action):
 
         print(f"derivations {version('derivations')}")
         parser.exit()
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Paths may stand on both sides of an option, which argparse does not allow under a subcommand."""
+    parser = _parser()
+    args, rest = parser.parse_known_args(arguments)
+    if unknown := [word for word in rest if word.startswith("-")]:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    args.paths = [*args.paths, *map(Path, rest)]
+    return args
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -72,10 +72,9 @@ class Document(pytest.File):
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Document | None:
     if not parent.config.getoption("derivations_documents"):
         return None
-    from derivations.reader.documents import SUFFIXES
+    from derivations.sources import is_document
 
-    is_document = file_path.suffix.lower() in (suffix.lower() for suffix in SUFFIXES)
-    return Document.from_parent(parent, path=file_path) if is_document else None
+    return Document.from_parent(parent, path=file_path) if is_document(file_path) else None
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Check | None:

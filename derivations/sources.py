@@ -51,11 +51,16 @@ def collect(paths: Sequence[Path], macros: Sequence[Path] = ()) -> list[Source]:
     return _without_included(sources)
 
 
+def is_document(path: Path) -> bool:
+    from derivations.reader.documents import SUFFIXES
+
+    return path.suffix.lower() in (suffix.lower() for suffix in SUFFIXES)
+
+
 def _documents_in(folder: Path) -> list[Path]:
     from derivations.reader.documents import SUFFIXES
 
-    endings = tuple(suffix.lower() for suffix in SUFFIXES)
-    found = [file for file in _visible_files(folder) if file.suffix.lower() in endings and file.is_file()]
+    found = [file for file in _visible_files(folder) if is_document(file) and file.is_file()]
     if not found:
         raise UsageError(f"{folder} holds no document ({', '.join(SUFFIXES)}). To check lemmas, name their .py file.")
     return sorted(found, key=lambda file: [_natural(part) for part in file.parts])
@@ -73,13 +78,15 @@ def _natural(name: str) -> str:
 
 
 def _document(path: Path, macros: Sequence[Path]) -> Source:
-    from derivations.reader.documents import DocumentError, Step, read_document
+    from derivations.reader.documents import SUFFIXES, DocumentError, Step, read_document
 
     def read() -> Source:
         try:
-            return Source("document", str(path), read_document(path, macros=macros))
+            steps = read_document(path, macros=macros)
         except DocumentError as error:
             return Source("document", str(path), refusal=str(error))
+        foreign = f"{path} is no document. Name a {', '.join(SUFFIXES)} or .py file, or a folder."
+        return Source("document", str(path), steps, "" if steps or is_document(path) else foreign)
 
     hearing = hear("reader", read, _SECONDS_TO_READ)
     cause = f"No step of this file was checked, which is a bug in the tool. {hearing.crash or hearing.excuse}"

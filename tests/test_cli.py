@@ -169,7 +169,7 @@ def test_macros_come_from_the_named_file(tmp_path):
 
 def test_a_refused_file_loses_no_other(tmp_path):
     (tmp_path / "loop.tex").write_text(r"\input{loop}")
-    done = run("check", "loop.tex", "proved.tex", "--json")
+    done = run("check", "loop.tex", "--json", "proved.tex")
     assert (done.status, [step["verdict"] for step in done.steps]) == (2, ["proved"])
     assert "loop.tex" in done.err and json.loads(done.out)["errors"][0]["file"] == "loop.tex"
 
@@ -185,6 +185,8 @@ def test_a_file_with_no_step_says_so(tmp_path):
     [
         (["check", "missing.tex"], "missing.tex: no such file"),
         (["check", "proved.tex", "--macros", "missing.sty"], "missing.sty: no such file"),
+        (["check", "proved.tex", "--jsno"], "unrecognized arguments: --jsno"),
+        (["check", "slides.pptx"], "slides.pptx is no document"),
         (["check", "empty"], "holds no document"),
         (["check", "--jobs", "-1"], "whole number"),
         (["check", "--only", "both"], "invalid choice"),
@@ -194,6 +196,7 @@ def test_a_file_with_no_step_says_so(tmp_path):
 )
 def test_bad_usage_exits_2_with_a_message(tmp_path, arguments, message):
     (tmp_path / "empty").mkdir()
+    (tmp_path / "slides.pptx").write_text("PK")
     done = run(*arguments)
     assert (done.status, done.out) == (2, "") and message in done.err
 

@@ -66,12 +66,10 @@ def _search(result: Result, options: Options, found: list[Suggestion]) -> None:
     found[:0] = edit(small_edits(statement))
     if result.verdict != "ill-formed" and not result.suggestions:
         found += assume(usual_hypotheses(statement))
-    if not found and result.verdict == "refuted":
-        found += (
-            edit(large_edits(statement)) or assume(structural_hypotheses(statement)) or edit(bounds(statement.claim))
-        )
-    elif not found:
+    if not found:
         found += edit(large_edits(statement))
+    if not found and result.verdict == "refuted":
+        found += assume(structural_hypotheses(statement)) or edit(bounds(statement.claim))
 
 
 def _first_proved(candidates: Iterable[Candidate], options: Options) -> list[Suggestion]:

@@ -140,7 +140,7 @@ def _constant(term: Term, parent: Node) -> Iterator[Term]:
         for value in dict.fromkeys([term.value + 1, term.value - 1, term.value * 2]):
             if value > 1 or (value and not isinstance(parent, Times)):
                 yield Constant(value)
-    elif isinstance(term, Times) and isinstance(term.factors[0], Constant):
+    elif isinstance(term, Times) and term.factors[0] in (Constant(1), Constant(2)):
         yield _product(term.factors[1:])
     elif isinstance(term, Quotient) and isinstance(term.denominator, Constant):
         yield term.numerator

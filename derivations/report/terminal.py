@@ -20,7 +20,8 @@ _LABEL_WIDTH = len("proved if given")
 
 def describe(result: Result, *, colour: bool = False) -> str:
     verdict = f"\x1b[{_COLOURS.get(result.verdict, _YELLOW)}m{result.verdict}\x1b[0m" if colour else result.verdict
-    heading = ": ".join(filter(None, (printable(place(result)), verdict, printable(result.name or result.claim))))
+    subject = f"{result.name} ({result.title})" if result.name else result.claim
+    heading = ": ".join(filter(None, (printable(place(result)), verdict, printable(subject))))
     lines, previous = [heading], ""
     for remark in _remarks(result):
         label = "" if remark.label == previous else remark.label

@@ -68,6 +68,16 @@ def test_a_slip_in_a_definition_is_traced_to_it(check):
     assert check(givens, offer["claim"])["verdict"] == "proved"
 
 
+def test_the_newer_line_of_a_step_is_the_one_that_is_edited(check):
+    step = check(INVERTIBLE, "A^{-1} A A^{-1} = A")
+    assert step["suggestions"][0]["claim"] == "A^{-1} A A^{-1} = A^{-1}"
+
+
+def test_an_inequality_is_not_weakened_until_its_signs_settle_it(check):
+    step = check(["s > 0", "t > 0"], r"s^2 \ge 3 s t - t^2")
+    assert step["suggestions"][0]["claim"] == r"s^2 \ge 2 s t - t^2"
+
+
 def test_an_ill_formed_definition_is_replaced(check):
     wrong = r"b := (X^\top X)^{-1} X y"
     (offer,) = check([*FULL_RANK, wrong], r"X^\top (y - X b) = 0")["suggestions"]
