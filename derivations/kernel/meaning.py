@@ -201,8 +201,13 @@ class Evaluation:
         if variable.shape.is_scalar:
             return poly
         first, last = self.name_of(directions[0]), self.name_of(directions[-1])
-        gradient = gradient_of_linear(context, poly, first)
-        return gradient if first == last else contraction(context, gradient * self.algebra.word(last).T, last)
+
+        def extracted(form: Poly) -> Poly:
+            gradient = gradient_of_linear(context, form, first)
+            return gradient if first == last else contraction(context, gradient * self.algebra.word(last).T, last)
+
+        summed, rest = indices.through_sums(context, poly, frozenset(first), extracted)
+        return extracted(rest) if summed is None else summed + extracted(rest)
 
     def extremum(self, term: t.Extremum) -> Poly:
         if isinstance(term.body, NORMS):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from derivations.kernel.algebra import GENERIC, Poly, Role
-from derivations.kernel.context import Context, Fact, Kind, Licence, Moments, rule
+from derivations.kernel.context import Context, Fact, Kind, Licence, Moments, Unproved, rule
 from derivations.kernel.errors import demand, present
+from derivations.kernel.indices import through_sums
 from derivations.kernel.integrability import (
     are_independent,
     codimension_exceeds,

@@ -10,7 +10,7 @@ from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Refusal, Role, equ
 from derivations.prover import bounds, lemmas
 from derivations.prover.equation import summed
 from derivations.prover.evident import is_strict
-from derivations.prover.words import borders, generics, role_of_atom, rotations
+from derivations.prover.words import borders, generics, letters_of, ones_vectors, role_of_atom, rotations
 from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
@@ -63,11 +63,20 @@ def premises_for(session: Session, goal: Poly, richly: bool = False) -> list[Fac
     ]
     waiting += [(set(fact.poly.atoms), fact) for fact in known if fact.poly.is_scalar and not _is_idle(session, fact)]
     atoms, premises = set(goal.atoms), []
+    if richly:
+        vectors = {word[-1] for word in _vectors(session, atoms)}
+        atoms.update([atom for own, _ in waiting for atom in own if algebra.atom_word(atom)[-1] in vectors])
     while linked := [entry for entry in waiting if entry[0] & atoms and _is_wanted(session, entry[0], atoms)]:
         for entry in linked:
             waiting.remove(entry)
             atoms |= entry[0]
             premises.append(entry[1] if isinstance(entry[1], Fact) else _relation(session, entry[1].fact))  # type: ignore[attr-defined]
+    for name, matrix in letters_of(algebra, Role.TOP_EIGENVALUE) if richly else ():
+        if len(matrix.terms) > 1 and algebra.word(name).atoms[0] in atoms:
+            vector = bounds.top_eigenvector(session, name)
+            for word in matrix.terms:
+                value = vector.T * algebra.word(word, vector.rows) * vector
+                atoms.update(value.atoms, session.normal(value).atoms)
     matrices = [fact for fact in known if fact.is_order and not fact.poly.is_scalar]
     extra = [*_signs_of_solved(session, atoms, allowed), *_instances(session, atoms, matrices)]
     if richly:
@@ -133,9 +142,7 @@ def _signs_of_solved(session: Session, atoms: set[int], allowed: frozenset[str])
 
 def dimension_facts(session: Session) -> Iterator[Fact]:
     context, algebra = session.context, session.algebra
-    yield from (
-        order.size_at_least_one(context, size) for size in session.statement.sizes if not size.is_always_positive
-    )
+    yield from (order.size_at_least_one(context, size) for size in session.context.sizes if not size.is_always_positive)
     words = [
         x
         for head, tail, _ in session.rewriter.rules.values()
@@ -194,7 +201,7 @@ def _cauchy_schwarz(session: Session, atoms: set[int], matrices: list[Fact]) -> 
     items = [algebra.word(word) for word in dict.fromkeys([*_vectors(session, atoms), *halves[:_MOST_VECTORS]])]
     items += [algebra.word(word) for word in traces if len(word) == 1 and word not in halves]
     items += [algebra.identity(size) for size in dict.fromkeys(item.rows for item in items if item.rows == item.cols)]
-    items += [algebra.word(x) for x, letter in algebra.letters.items() if letter.label == ("ones", algebra.shape(x)[0])]
+    items += map(algebra.word, ones_vectors(algebra))
     for size in dict.fromkeys(item.rows for item in items):
         weights = [session.evident.number(UNIT, size), *(fact for fact in matrices if fact.poly.rows == size)][:5]
         for weight in weights:

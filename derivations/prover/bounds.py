@@ -90,9 +90,12 @@ def _matrix_parts(session: Session, goal: Poly, known: list[Fact]) -> Iterator[F
 
 
 def _below_traces(session: Session, word: str, goal: Poly) -> list[Fact]:
-    """P <= tr(P) I, if the goal has that trace."""
+    """P <= tr(P) I, if the goal or a known bound has that trace."""
     size = session.algebra.shape(word)[0] if word else ONE
-    if size != ONE and set(session.algebra.trace(word, size).atoms) <= set(goal.atoms):
+    if size != ONE and set(session.algebra.trace(word, size).atoms) <= {
+        *goal.atoms,
+        *(a for v in session.evident.signs if v.size > 1 for a in v.atoms),
+    }:
         return [order.below_trace(session.context, fact) for fact in filter(None, [session.evident.word(word, size)])]
     return []
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from derivations import terms as t
 from derivations.kernel import NIL, Exhausted, Poly, Ratio, Refusal, Role, meaning
 from derivations.prover import consequences
 from derivations.prover.equation import Contradiction

@@ -15,6 +15,7 @@ from derivations.prover import (
     lemmas,
     logarithms,
     roots,
+    sums,
 )
 from derivations.prover.equation import Equation, difference, multiplied, traced
 from derivations.prover.words import borders, generics, letters_in, letters_of, name_of, outer_cut, square_cuts
@@ -36,7 +37,7 @@ def diagonals(session: Session, size: Size) -> list[Poly]:
 
 
 def commute_diagonals(session: Session) -> None:
-    for size in session.statement.sizes:
+    for size in session.context.sizes:
         for left, right in combinations(diagonals(session, size) if size != ONE else (), 2):
             vector, commutator = indices.index_vector(session.context, size, "i_0"), left * right - right * left
             if column := equalities.by_rewriting(session, commutator * vector):
@@ -71,6 +72,7 @@ def of_letters(session: Session, goal: Poly) -> None:
     _equal_arguments(session)
     lemmas.note_blocks(session, goal)
     roots.intertwine(session, goal)
+    sums.relate_to_traces(session, goal)
     expectations.relate(session)
     determinants.relate(session)
     logarithms.relate(session)

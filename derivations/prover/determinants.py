@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
@@ -108,8 +108,8 @@ def _of_word(session: Session, matrix: Poly) -> Iterator[Fact]:
         if len(word) == 1 and argument and role is Role.INVERSE:
             yield _product(session, matrix, argument, identity)
         for other in dict.fromkeys([matrix.T, matrix]):
-            if (product := session.normal(other * matrix)) != other * matrix and len(product.terms) <= 2:
-                yield _product(session, other, matrix, product)
+            if (whole := session.normal(other * matrix)) != other * matrix and len(whole.terms) <= 2:
+                yield _product(session, other, matrix, whole)
 
 
 def _of_sum(session: Session, matrix: Poly) -> Iterator[Fact]:
@@ -180,6 +180,21 @@ def _of_blocks(session: Session, matrix: Poly, blocks: tuple[Poly, ...]) -> Iter
             cleared = session.normal(matrix - below * inverse * (block.T * matrix))
             yield _product(session, _update(session, below * inverse, block.T), cleared, matrix)
             return
+    yield from _by_shearing(session, matrix, blocks)
+
+
+def _by_shearing(session: Session, matrix: Poly, blocks: tuple[Poly, ...]) -> Iterator[Fact]:
+    """Adds one block row to another and takes it from the columns, if that clears a block."""
+    identity = session.algebra.identity(matrix.rows)
+    for (first, second), sign in product(permutations(blocks, 2), (UNIT, -UNIT)):
+        if first.cols == second.cols:
+            shear = first.scaled(sign) * second.T
+            half = session.normal((identity + shear) * matrix)
+            similar = session.normal(half * (identity - shear))
+            if session.normal(first.T * similar * second).is_zero:
+                _settle(session, half, _product(session, similar, _update(session, first.scaled(sign), second.T), half))
+                yield _product(session, _update(session, first.scaled(-sign), second.T), half, matrix)
+                return
 
 
 def _settle(session: Session, matrix: Poly, fact: Fact) -> None:

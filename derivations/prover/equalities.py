@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from derivations.kernel import UNIT, Kind, Poly, Role, indices, order, spectra
 from derivations.prover import arithmetic, consequences, inequalities
 from derivations.prover.equation import Equation, Step, difference, multiplied, scaled, summed
+from derivations.prover.evident import is_strict
 from derivations.prover.words import letters_in, letters_of, name_of, partition_of
 from derivations.terms import ONE
 
@@ -51,7 +52,15 @@ def _by_search(session: Session, poly: Poly) -> Equation | None:
             if equation := by_rules(session, poly):
                 return equation
         normal, steps = session.steps_to_normal(poly)
-        for method in (_by_coefficients, _by_clearing, _by_length, _by_blocks, _by_columns, _by_both_bounds):
+        for method in (
+            _by_coefficients,
+            by_clearing,
+            _by_length,
+            _by_weighted_length,
+            _by_blocks,
+            _by_columns,
+            _by_both_bounds,
+        ):
             if equation := method(session, normal):
                 return summed(session.context, poly, [*steps, Step(UNIT, "", equation)])
     return None
@@ -67,7 +76,7 @@ def _by_coefficients(session: Session, poly: Poly) -> Equation | None:
     return summed(session.context, poly, steps)
 
 
-def _by_clearing(session: Session, poly: Poly, depth: int = _CLEARING_DEPTH) -> Equation | None:
+def by_clearing(session: Session, poly: Poly, depth: int = _CLEARING_DEPTH) -> Equation | None:
     """Multiplies by what the newest inverse at either end of a word inverts."""
     algebra, context = session.algebra, session.context
     for end in (0, -1) if depth and len(poly.terms) < 60 else ():
@@ -78,7 +87,7 @@ def _by_clearing(session: Session, poly: Poly, depth: int = _CLEARING_DEPTH) -> 
             matrix = matrix.T if ord(name) % 2 else matrix
             product = poly * matrix if end else matrix * poly
             normal, steps = session.steps_to_normal(product)
-            rest = summed(context, normal, []) if normal.is_zero else _by_clearing(session, normal, depth - 1)
+            rest = summed(context, normal, []) if normal.is_zero else by_clearing(session, normal, depth - 1)
             identity = (matrix * inverse if end else inverse * matrix) - algebra.identity(matrix.rows)
             if rest and (cancels := by_rewriting(session, identity)):
                 zero = summed(context, product, [*steps, Step(UNIT, "", rest)])
@@ -97,9 +106,30 @@ def _by_length(session: Session, poly: Poly) -> Equation | None:
     length = -(poly.T * poly).trace()
     equation = by_rewriting(session, length)
     fact = equation.fact if equation else None
-    if fact is None and (session.scalars.unsolved or arithmetic.has_bounds(session)):
+    if fact is None and arithmetic.has_bounds(session):
+        fact = inequalities.briefly(session, length, 3)
+    if fact is None and session.scalars.unsolved:
         fact = arithmetic.prove(session, Kind.NONNEGATIVE, length)
     return fact and Equation.of(order.vanishing(session.context, session.evident.number(UNIT, poly.rows), poly, fact))
+
+
+def _by_weighted_length(session: Session, poly: Poly) -> Equation | None:
+    """The same for V^(1/2) Z V^(1/2), with a definite symbol V."""
+    algebra, context = session.algebra, session.context
+    for name in letters_in(poly) if poly.rows == poly.cols != ONE and len(poly.terms) <= 4 else ():
+        weight, matrix = session.evident.semidefinite.get(name), algebra.word(name)
+        if not (weight and is_strict(weight) and matrix.rows == poly.rows):
+            continue
+        if by_rules(session, (poly.T * matrix * poly * matrix).trace()) and (
+            root := session.suggest(Role.ROOT, matrix)
+        ):
+            left, right = session.suggest(Role.INVERSE, matrix), session.suggest(Role.INVERSE, root)
+            if zero := by_rewriting(session, -((poly * root).T * matrix * poly * root).trace()):
+                image = Equation.of(order.vanishing(context, weight, poly * root, zero.fact))
+                product = multiplied(context, left, image, right)
+                rest = by_rewriting(session, product.poly - poly)
+                return rest and difference(context, product, rest)
+    return None
 
 
 def _by_blocks(session: Session, poly: Poly) -> Equation | None:

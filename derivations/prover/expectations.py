@@ -81,7 +81,7 @@ def note_signs(session: Session) -> None:
                 continue
             with suppress(Refusal):
                 for signed in (core, -core) if core.rows == core.cols else ():
-                    if fact := inequalities.by_knowledge(session, signed):
+                    if fact := inequalities.Search(session, False, 0).prove(signed):
                         index = algebra.letters[name].label
                         total = (
                             moments.averaging(context, fact)
@@ -120,6 +120,10 @@ def _note_joint_covariance(session: Session, symbols: list[Poly]) -> None:
         return
     x, y = (symbol - meaning.value(context, t.unfold(law).mean) for symbol, law in zip(symbols, laws, strict=True))
     first, second = indices.injections(context, (x.rows, y.rows))
-    for vector in [first * x + second * y, *([x + y, x - y] if x.rows == y.rows else [])]:
+    for vector in [
+        first * x + second * y,
+        first * symbols[0] + second * symbols[1],
+        *([x + y, x - y] if x.rows == y.rows else []),
+    ]:
         square = order.congruence(context, session.evident.number(UNIT), vector.T)
         session.knowledge.learn(moments.averaging(context, square))

@@ -16,8 +16,9 @@ from derivations.prover import (
     radicals,
     spectral,
     squares,
+    structure,
+    sums,
 )
-from derivations.prover import structure as term_structure
 from derivations.prover.evident import is_strict
 from derivations.prover.words import multiple, role_of_atom
 from derivations.terms import Term
@@ -42,6 +43,10 @@ class Search:
     @property
     def is_thorough(self) -> bool:
         return self.depth >= _THOROUGH_DEPTH
+
+    @property
+    def is_top(self) -> bool:
+        return self.depth == self.session.top_depth
 
     def fits(self, fact: Fact | None) -> Fact | None:
         return fact if is_strict(fact) or not self.strict else None
@@ -141,30 +146,31 @@ def _by_inner_products(search: Search, goal: Poly) -> Iterator[Fact | None]:
 
 def _methods(search: Search, goal: Poly) -> list[Method]:
     """Each yields facts about the goal, or about what the rules show to equal it. The cheap and likely go first."""
-    algebra, costly = search.session.algebra, search.is_thorough
+    algebra, costly, is_top = search.session.algebra, search.is_thorough, search.is_top
     if not goal.is_scalar:
-        methods: list[Method] = [squares.by_scalar, bounds.by_one_subtraction, spectral.by_functions]
-        methods += [squares.by_completing, squares.by_idempotence, bounds.by_subtracting]
-        return methods + [squares.by_clearing, spectral.by_own_eigenvector] * costly
-    traces = [algebra.atom_word(atom) for atom in goal.atoms if role_of_atom(algebra, atom) is None]
-    if all(spectral.is_eigenvalue(search.session, word) for word in traces):
-        methods = [_by_solver]
-        if not traces:
-            methods += [
-                _by_common_factor,
-                bounds.by_top_eigenvalue,
-                radicals.by_squaring,
-                bounds.by_subtracting,
-                *[_by_inner_products] * costly,
-            ]
-        return methods
-    methods = [_by_common_factor, *[_by_solver] * (len(traces) == 1), bounds.by_top_eigenvalue, radicals.by_squaring]
-    methods += [radicals.by_spreading, squares.by_completing, spectral.by_lifting, bounds.by_subtracting]
-    return methods + [_by_inner_products] * (costly or search.depth == search.session.top_depth)
+        return [
+            *(squares.by_scalar, bounds.by_one_subtraction, spectral.by_functions),
+            *[spectral.by_pencil] * (is_top and costly),
+            *(squares.by_completing, squares.by_idempotence, bounds.by_subtracting),
+            *[spectral.by_own_eigenvector, squares.by_clearing] * costly,
+        ]
+    roles = [role_of_atom(algebra, atom) for atom in goal.atoms]
+    traces = [algebra.atom_word(atom) for atom, role in zip(goal.atoms, roles, strict=True) if role is None]
+    if Role.SUM in roles:
+        return [_by_solver, sums.by_summands]
+    if traces and all(spectral.is_eigenvalue(search.session, word) for word in traces):
+        return [_by_solver]
+    return [
+        *[_by_solver] * (len(traces) <= 1),
+        *[_by_inner_products] * (is_top and not traces),
+        *(_by_common_factor, bounds.by_top_eigenvalue, radicals.by_squaring, radicals.by_spreading),
+        *(squares.by_completing, spectral.by_lifting, bounds.by_subtracting),
+        *[_by_inner_products] * ((costly or is_top) and bool(traces)),
+    ]
 
 
 def by_structure(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
-    fact = hint is not None and session.restated(term_structure.sign_of(session, hint), poly)
+    fact = hint is not None and session.restated(structure.sign_of(session, hint), poly)
     return Search(session, strict, 0).fits(fact or None)
 
 

@@ -25,6 +25,7 @@ def note_signs(session: Session, goal: Poly) -> None:
     expectations.note_signs(session)
     for name, matrix in letters_of(algebra, Role.DETERMINANT):
         if algebra.word(name).atoms[0] in goal.atoms and session.first_time("sign", name):
+            note_blocks(session, goal)
             is_symmetric = session.normal(matrix - matrix.T).is_zero
             fact = inequalities.prove_order(session, matrix, True) if is_symmetric else None
             fact = fact or inequalities.by_knowledge(session, matrix)
@@ -167,7 +168,7 @@ def _note_block_bounds(session: Session, fact: Fact, blocks: tuple[Poly, ...], k
                     if injective
                     else order.congruence(context, fact, outer),
                 )
-    if len(blocks) == 2 and all(block.cols == ONE for block in blocks):
+    if len(blocks) == 2 and blocks[0].cols == blocks[1].cols:
         _learn(session, order.cauchy_schwarz(context, fact, *blocks))
 
 
@@ -183,7 +184,10 @@ def _note_range(session: Session, fact: Fact, kernel: Poly, other: Poly) -> None
 def _note_determinants(session: Session) -> None:
     """The determinant grows with a semidefinite matrix."""
     context = session.context
-    matrices = [matrix for _, matrix in letters_of(session.algebra, Role.DETERMINANT)[:_MOST_DETERMINANTS]]
+    letters = letters_of(session.algebra, Role.DETERMINANT)
+    unsolved = [m for name, m in letters if session.algebra.word(name).atoms[0] not in session.scalars.rules]
+    written = [matrix for _, matrix in letters[:_MOST_DETERMINANTS] if not partition_of(matrix, matrix.rows)]
+    matrices = list(dict.fromkeys([*written, *unsolved]))[: _MOST_DETERMINANTS + 1]
     matrices += list(dict.fromkeys(session.algebra.identity(matrix.rows) for matrix in matrices))
     for lesser, greater in permutations(matrices, 2):
         if lesser.rows == greater.rows and (base := inequalities.by_knowledge(session, lesser)):

@@ -46,7 +46,7 @@ def _sum_over_diagonal(session: Session, matrix: Poly) -> None:
 
 
 def _split(session: Session, written: Poly, value: Ratio) -> Fact | None:
-    context, algebra = session.context, session.algebra
+    context = session.context
     if value != written.ratio:
         fact = _positive(session, value)
         return fact and determinants.logarithm_of_product(context, fact, session.evident.number(UNIT), written)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from derivations.kernel import HALF, NIL, Fact, Poly, Role, equations, spectra
+from derivations.kernel import HALF, NIL, UNIT, Fact, Poly, Role, equations, spectra
 from derivations.prover import bounds, equalities, roots
 from derivations.prover.equation import Equation
-from derivations.prover.words import generics, letters_in, linear_part, outer_cut, role_of_atom, rotations
+from derivations.prover.evident import is_strict
+from derivations.prover.words import generics, letters_in, letters_of, linear_part, outer_cut, role_of_atom, rotations
 from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
@@ -39,6 +40,15 @@ def _factors(session: Session, poly: Poly) -> list[Poly] | None:
     return list(dict.fromkeys(found))
 
 
+def _commute(session: Session, left: Poly, right: Poly) -> bool:
+    commutator = left * right - right * left
+    if equalities.by_rewriting(session, commutator):
+        return True
+    if equation := equalities.by_clearing(session, commutator, depth=2):
+        session.rewriter.add(equation)
+    return equation is not None
+
+
 def _joins(session: Session, family: list[Poly], members: list[Poly] | None) -> bool:
     """Adds the members to the family, if all commute."""
     if members is None:
@@ -46,7 +56,7 @@ def _joins(session: Session, family: list[Poly], members: list[Poly] | None) -> 
     joined = list(family)
     for member in members:
         if member not in joined:
-            if not all(equalities.by_rewriting(session, member * other - other * member) for other in joined):
+            if not all(_commute(session, member, other) for other in joined):
                 return False
             joined.append(member)
     family[:] = joined
@@ -81,6 +91,8 @@ def _on_eigenvector(search: Search, goal: Poly, family: list[Poly], uses_equatio
         for word in member.terms:
             if word and (sign := session.evident.word(word, goal.rows)):
                 session.knowledge.learn(bounds.sandwiched(session, sign, vector))
+    if len(family) == 1 and uses_equations and family != [goal]:
+        session.rewriter.complete(vector, longest=7, most=40)
     value = vector.T * goal * vector
     equation = (
         eigen_equations[0] if family == [goal] else equalities.by_rewriting(session, goal * vector - vector * value)
@@ -103,6 +115,37 @@ def by_functions(search: Search, goal: Poly) -> Iterator[Fact | None]:
     algebra = search.session.algebra
     if not any(outer_cut(algebra, word) for word in goal.terms) and (family := _family(search.session, goal)):
         yield _on_eigenvector(search, goal, family, uses_equations=True)
+
+
+def by_pencil(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """A goal in two symmetric matrices A and B > 0 is congruent to a function of B^(-1/2) A B^(-1/2)."""
+    session, algebra = search.session, search.session.algebra
+    names = _symbols_in(goal)
+    matrices = [algebra.word(name) for name in names]
+    if len(names) != 2 or any(matrix != matrix.T or matrix.rows != goal.rows for matrix in matrices):
+        return
+    has_root = {name: algebra.find(Role.ROOT, algebra.word(name)) is not None for name in names}
+    definite = [name for name in names if is_strict(session.evident.semidefinite.get(name))]
+    for name in sorted(definite, key=lambda name: not has_root[name])[:1]:
+        root = session.suggest(Role.ROOT, algebra.word(name))
+        back = root and session.suggest(Role.INVERSE, root)
+        if not (root and back):
+            return
+        other = matrices[1 - names.index(name)]
+        family = [session.settled(back * other * back)]
+        _joins(session, family, [algebra.word(x) for x, of in letters_of(algebra, Role.ROOT) if of == family[0]])
+        for outer, undo in ((root, back), (back, root)):
+            fact = _on_eigenvector(search, outer * goal * outer, family, uses_equations=True)
+            yield fact and bounds.sandwiched(session, fact, undo)
+
+
+def _symbols_in(poly: Poly) -> list[str]:
+    """The matrix symbols that the words are functions of."""
+    found = set()
+    for name in letters_in(Poly(poly.algebra, poly.rows, poly.cols, dict.fromkeys(poly.terms, UNIT))):
+        argument = poly.algebra.letters[name].argument
+        found.update(_symbols_in(argument) if argument else [name])
+    return sorted(found)
 
 
 def by_own_eigenvector(search: Search, goal: Poly) -> Iterator[Fact | None]:

@@ -47,7 +47,7 @@ def by_idempotence(search: Search, goal: Poly) -> Iterator[Fact | None]:
 def by_clearing(search: Search, goal: Poly) -> Iterator[Fact | None]:
     """G is M^-1' (M' G M) M^-1, where the product in brackets may have lost the inverse."""
     session = search.session
-    for matrix, inverse in list(session.known_inverses.items())[::-1] if search.depth == session.top_depth else ():
+    for matrix, inverse in list(session.known_inverses.items())[::-1] if search.is_top else ():
         if len(inverse.terms) == 1 and matrix.rows == goal.rows and name_of(inverse) in letters_in(goal):
             cleared = session.normal(matrix.T * goal * matrix)
             if name_of(inverse) not in letters_in(cleared):

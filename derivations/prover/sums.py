@@ -1,16 +1,19 @@
-"""Turns the entries of diagonal matrices under a sum back into those matrices: f(s_i) e_i = f(S) e_i."""
+"""Sums over an index: diagonal entries become matrices again, by f(s_i) e_i = f(S) e_i; bounds go term by term."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Poly, Ratio, Role, equations, spectra
+from derivations.kernel import NIL, Fact, Poly, Ratio, Role, equations, indices, order, spectra
 from derivations.kernel.multilinear import Piece, pieces
-from derivations.prover import equalities
-from derivations.prover.equation import Equation
+from derivations.prover import consequences, equalities
+from derivations.prover.equation import Equation, multiplied
+from derivations.prover.words import letters_in, monomial_terms, name_of, ones_vectors, role_of_atom, rotations
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
+    from derivations.prover.inequalities import Search
     from derivations.prover.session import Session
 
 
@@ -27,6 +30,8 @@ def lowered(session: Session, poly: Poly, index: str) -> Equation | None:
 def _diagonal(session: Session, atom: str, index: str) -> Poly | None:
     """The matrix S, if the atom is e' S e and S e is a multiple of e."""
     algebra = session.algebra
+    if len(atom) == 1 and algebra.letters[atom].role is Role.ROOT:
+        return _diagonal_root(session, atom, index)
     if (
         len(atom) < 3
         or (atom[0], atom[-1]) != (algebra.transposed(index), index)
@@ -35,6 +40,18 @@ def _diagonal(session: Session, atom: str, index: str) -> Poly | None:
         return None
     matrix, vector = algebra.word(atom[1:-1]), algebra.word(index)
     return matrix if equalities.by_rules(session, matrix * vector - vector * algebra.word(atom)) else None
+
+
+def _diagonal_root(session: Session, atom: str, index: str) -> Poly | None:
+    radicand, vector = session.algebra.letters[atom].argument, session.algebra.word(index)
+    square = _as_matrix(session, radicand.ratio, index) if radicand and radicand.ratio.is_polynomial else None
+    root = square and session.suggest(Role.ROOT, square)
+    left, right = root and session.evident.poly(root), session.evident.poly(session.algebra.word(atom))
+    squares = root and equalities.by_rewriting(session, root * root * vector - vector * session.algebra.word(atom * 2))
+    if not (left and right and squares):
+        return None
+    session.rewriter.add(Equation.of(order.roots_agree(session.context, left, vector, right, squares.fact)))
+    return root
 
 
 def _as_matrix(session: Session, value: Ratio, index: str) -> Poly | None:
@@ -94,4 +111,51 @@ def _lowered(session: Session, piece: Piece, index: str) -> Poly:
     for place, atom in enumerate(atoms):
         if scalar := replaced(atom):
             return outside * scalar * rest._replace(atoms=(*atoms[:place], *atoms[place + 1 :])).poly(context)
-    return outside * (vector.T * weighted) * rest.poly(context).scaled(UNIT)
+    return outside * (vector.T * weighted) * rest.poly(context)
+
+
+def relate_to_traces(session: Session, goal: Poly) -> None:
+    """1' D 1 = tr(D) for a diagonal D."""
+    algebra, context = session.algebra, session.context
+    for name in ones_vectors(algebra):
+        size = algebra.shape(name)[0]
+        diagonals = consequences.diagonals(session, size)
+        inner = [word[1:-1] for word in map(algebra.atom_word, session.normal(goal).atoms) if word[-1] == name]
+        for matrix in [*diagonals, *(algebra.word(word) for word in inner if word)] if diagonals else ():
+            vector = indices.index_vector(context, size, "i_0")
+            if matrix.rows == size and session.first_time("ones", matrix):
+                column = equalities.by_rewriting(session, matrix * vector - vector * (vector.T * matrix * vector))
+                if column:
+                    row = multiplied(context, algebra.word(name).T, column)
+                    session.scalars.add(Equation.of(indices.summation(context, name_of(vector), row.fact)))
+
+
+def by_summands(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """Writes the whole goal as the sum that a part of it is, and proves each term's sign."""
+    session, algebra = search.session, search.session.algebra
+    index = next(algebra.letters[x].label for x in letters_in(goal) if algebra.letters[x].role is Role.SUM)
+    vector = algebra.word(index)
+    if index in goal.depends or not session.evident.divides(algebra.size(vector.rows)):
+        return
+    total = NIL
+    for term in monomial_terms(goal.ratio):
+        atoms = [atom for atom in term.numerator.atoms if role_of_atom(algebra, atom) in (None, Role.SUM)]
+        atom = max(atoms, key=lambda atom: role_of_atom(algebra, atom) is Role.SUM, default=None)
+        summand = None if atom is None else _summand(session, algebra.atom_word(atom), vector)
+        total += (
+            term / algebra.size(vector.rows)
+            if atom is None or summand is None
+            else term / Ratio.atom(atom) * summand.ratio
+        )
+    fact = search.part(algebra.scalar(total))
+    yield fact and indices.summation(session.context, index, fact)
+
+
+def _summand(session: Session, word: str, vector: Poly) -> Poly | None:
+    """A term whose sum over the index vector is the atom."""
+    algebra, letter = session.algebra, session.algebra.letters[word[0]]
+    if letter.role is Role.SUM and len(word) == 1 and letter.argument and letter.label == name_of(vector):
+        return letter.argument.trace()
+    forms = [form for form in rotations(algebra, word) if algebra.shape(form)[0] == vector.rows]
+    form = min(forms, key=lambda form: algebra.transposed(form) != form, default=None)
+    return None if form is None else vector.T * algebra.word(form) * vector

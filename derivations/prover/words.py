@@ -36,6 +36,10 @@ def letters_of(algebra: Algebra, role: Role) -> list[tuple[str, Poly]]:
     return [(name, letter.argument) for name, letter in letters if letter.argument is not None]
 
 
+def ones_vectors(algebra: Algebra) -> list[str]:
+    return [x for x, letter in algebra.letters.items() if letter.label == ("ones", algebra.shape(x)[0])]
+
+
 def generics(algebra: Algebra, depends: frozenset[str]) -> frozenset[str]:
     return frozenset(name for name in depends if algebra.letters[name].role in GENERIC) if depends else depends
 
