@@ -27,6 +27,7 @@ class Suggestion:
     why: str = ""  # The edit, in plain words.
     replaces: str = ""  # The given that this one corrects, if it is not simply added.
     definition: str = ""  # The corrected definition that this claim has written out, if the slip was in one.
+    conditions: tuple[str, ...] = ()  # Only of a near miss: what its terms need in order to be defined.
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +62,7 @@ class Result:
     gap: Gap | None = None
 
     suggestions: tuple[Suggestion, ...] = ()
+    near_miss: Suggestion | None = None  # An edit that is proved wherever its terms are defined.
     bug: str = ""  # A judge crashed or the two disagreed: a fault of the tool, whatever the verdict.
     disputed: bool = False  # The bug is that they disagreed.
     seconds: float = 0.0

@@ -115,12 +115,12 @@ def _fixed_symbols(statement: Statement) -> list[Variable]:
     return [node for node in _relevant_nodes(statement) if isinstance(node, Variable) and node not in statement.random]
 
 
-def _is_square(term: Term) -> bool:
+def _is_square_matrix(term: Term) -> bool:
     return term.shape.rows == term.shape.cols and not term.shape.is_scalar
 
 
 def _nonsingular(term: Term) -> Hypothesis:
-    if _is_square(term):
+    if _is_square_matrix(term):
         return Hypothesis(Relation(DeterminantOf(term), r"\neq", ZERO), "invertible")
     return Hypothesis(Relation(term, r"\neq", ZERO), "nonzero")
 
@@ -138,7 +138,7 @@ def _positive(term: Term) -> Hypothesis:
 
 
 def _regular(symbol: Variable, statement: Statement) -> Iterator[Hypothesis]:
-    if _is_square(symbol):
+    if _is_square_matrix(symbol):
         yield _symmetric(symbol)
     elif ONE not in symbol.shape:
         # Both kinds of full rank make the matrix square, and so many a claim trivial.
@@ -221,11 +221,11 @@ def _structural(symbols: list[Variable]) -> Iterator[Hypothesis]:
     for symbol in symbols:
         if symbol.cols != ONE:
             yield Hypothesis(Relation(symbol.T @ symbol, "=", IdentityMatrix(symbol.cols)), "orthonormal columns")
-        if _is_square(symbol):
+        if _is_square_matrix(symbol):
             yield Hypothesis(Relation(symbol**2, "=", symbol), "idempotent")
     for first, second in combinations(symbols, 2):
         if first.shape == second.shape and first.rows == first.cols:
-            if _is_square(first):
+            if _is_square_matrix(first):
                 yield Hypothesis(Relation(first @ second, "=", second @ first), "commuting")
             yield Hypothesis(first >= second, "ordered")
             yield Hypothesis(second >= first, "ordered")

@@ -100,6 +100,9 @@ def remarks(result: Result) -> Iterator[Remark]:
         yield Remark("undefined", (Math(gap.term), f" {gap.cause}"))
         yield from _instance("at", gap.instance, gap.laws)
     yield from map(_repair, result.suggestions)
+    if result.near_miss:
+        yield _repair(result.near_miss)
+        yield Remark("provided", joined([Math(condition) for condition in result.near_miss.conditions]))
     if result.unused:
         yield Remark("not needed", joined([Math(given) for given in result.unused], "; "))
 

@@ -39,6 +39,7 @@ def _step(result: Result) -> dict[str, Any]:
             {"given": origin.given, "from": origin.provenance, "file": origin.file, "line": origin.line}
             for origin in result.origins
         ],
+        "near_miss": result.near_miss and {**_suggestion(result.near_miss), "conditions": result.near_miss.conditions},
         "skipped": result.skipped,
         "repair_seconds": round(result.repair_seconds, 6),
     }

@@ -78,6 +78,14 @@ def test_an_inequality_is_not_weakened_until_its_signs_settle_it(check):
     assert step["suggestions"][0]["claim"] == r"s^2 \ge 2 s t - t^2"
 
 
+@pytest.mark.parametrize("slip", [r"X^\top X (X^\top X)^{-1} X y", r"-X^\top X (X^\top X)^{-1} X^\top y"])
+def test_an_edit_that_needs_an_unstated_inverse_is_a_near_miss_and_no_suggestion(check, slip):
+    step = check(DESIGN, rf"X^\top y = {slip}")
+    assert not any("claim" in offer for offer in step["suggestions"])
+    assert step["near_miss"]["claim"] == r"X^\top y = X^\top X (X^\top X)^{-1} X^\top y"
+    assert step["near_miss"]["conditions"] == [r"\det(X^\top X) \neq 0"]
+
+
 def test_an_ill_formed_definition_is_replaced(check):
     wrong = r"b := (X^\top X)^{-1} X y"
     (offer,) = check([*FULL_RANK, wrong], r"X^\top (y - X b) = 0")["suggestions"]

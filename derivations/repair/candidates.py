@@ -1,0 +1,71 @@
+"""Each possible repair as the statement to prove, with the suggestion to make if it is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from derivations.reader.formulas import read_statements
+from derivations.repair.edits import Edit
+from derivations.repair.emptiness import is_vacuous, repeats
+from derivations.repair.hypotheses import Hypothesis
+from derivations.repair.respelling import respellings
+from derivations.results import Suggestion
+from derivations.terms import LOEWNER_ORDERS, Named, ShapeError, Statement, TermError, Variable
+
+_MOST_READ = 200
+_MOST_CULPRITS = 3
+
+Candidate = tuple[Statement, Suggestion]
+
+
+def edited(statement: Statement, edits: Iterable[Edit]) -> Iterator[Candidate]:
+    for claim, why, definition in edits:
+        if not (is_vacuous(claim) or any(repeats(claim, given) for given in statement.givens)):
+            suggestion = Suggestion("claim", str(claim), why, definition="" if definition is None else str(definition))
+            with suppress(TermError):
+                yield Statement(statement.givens, claim), suggestion
+
+
+def assuming(statement: Statement, hypotheses: list[Hypothesis]) -> Iterator[Candidate]:
+    for hypothesis in hypotheses:
+        replaced = "" if hypothesis.replaces is None else str(hypothesis.replaces)
+        yield hypothesis.added_to(statement), Suggestion("given", str(hypothesis.formula), hypothesis.why, replaced)
+
+
+def respelled(givens: list[str], claim: str) -> Iterator[Candidate]:
+    """Edits the formula in which the shapes disagree. If that is the claim, a definition may still be to blame."""
+    try:
+        read_statements(givens, claim)
+        return
+    except ShapeError as error:
+        culprits = [error.formula] if error.formula in givens else [claim, *(g for g in givens[::-1] if ":=" in g)]
+    except TermError:
+        return
+    for culprit in culprits[:_MOST_CULPRITS]:
+        names = _names([given for given in givens if given != culprit])
+        for text, why in islice(respellings(culprit, names), _MOST_READ):
+            *edited_givens, edited_claim = (text if formula == culprit else formula for formula in (*givens, claim))
+            if statement := _read(edited_givens, edited_claim):
+                if culprit == claim:
+                    yield statement, Suggestion("claim", str(statement.claim), why)
+                else:
+                    yield statement, Suggestion("given", " ".join(text.split()), why, culprit)
+
+
+def _read(givens: list[str], claim: str) -> Statement | None:
+    try:
+        statement, *others = read_statements(givens, claim)
+    except TermError:
+        return None
+    shrunk_to_scalars = statement.claim.sign in LOEWNER_ORDERS and statement.claim.left.shape.is_scalar
+    return None if others or shrunk_to_scalars or is_vacuous(statement.claim) else statement
+
+
+def _names(givens: list[str]) -> list[str]:
+    try:
+        (statement,) = read_statements(givens, "0 = 0")
+    except TermError:
+        return []
+    return [*(node.name for node in statement.nodes() if isinstance(node, Variable | Named)), *statement.dims]
