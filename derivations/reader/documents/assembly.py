@@ -52,7 +52,8 @@ class Assembly:
             is_assumed = claim.may_be_imposed and is_guessed
             return replace(self.blank, kind="assumed", cause="It is taken as a hypothesis.") if is_assumed else first
         others = [Selection(self.view, self.text, claim.premises)] if claim.premises and not claim.follows else []
-        others.append(Selection(self.view, self.text, wide=True))
+        kept = claim.premises if claim.is_bound_to_them else ()
+        others.append(Selection(self.view, self.text, kept, wide=True))
         return replace(first, alternatives=self._alternatives(first, others), may_be_imposed=claim.may_be_imposed)
 
     def _alternatives(self, first: Step, selections: list[Selection]) -> tuple[Step, ...]:

@@ -23,6 +23,7 @@ class Claim:
     is_definition: bool = False  # Only its shapes are checked.
     premises: tuple[Fact, ...] = ()  # The equations that it may follow from.
     follows: bool = False  # It is meant to follow from them.
+    is_bound_to_them: bool = False  # It must: the equations before them count no more, so slips cannot cancel.
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,8 @@ def _annotated_sign(token: Token, stream: Stream) -> bool:
         if token.text == r"\underset" and re.search("min|max", spelled(base)):
             stream.put_back([*base, *tokens_at(token, "_{"), *note, token.saying("}")])
         else:
-            stream.put_back([token.saying(r"\unsupported"), *tokens_at(token, "{" + token.text[1:] + "}"), *base])
+            stream.put_back([token.saying("{"), *note, *tokens_at(token, "}{"), *base, token.saying("}")])
+            return False
     elif words.lower() in ("def", r"\delta", r"\triangle", "df"):
         stream.put_back([base[0].saying(":=")])
     elif words in ("!", "set"):

@@ -54,8 +54,9 @@ class Context:
         """What is learned inside holds until the end of the sentence, the paragraph or the section, if one is named."""
         start = len(self.ledger.facts)
         yield
-        if span:
-            self.until[span] += self.ledger.facts[start:]
+        for fact in self.ledger.facts[start:] if span else ():
+            fact.is_passing = True
+            self.until[span].append(fact)
 
     def doubt(self, said: Said) -> None:
         """A relation that is not among a step's givens may still have been meant to be."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
-from derivations.reader.documents.mentions import SIZE_LETTERS, Mention, is_estimate, mentions, root
+from derivations.reader.documents.mentions import SIZE_LETTERS, Mention, is_estimate, mentions, root, tree_of
 from derivations.reader.documents.step import Origin, Provenance
 from derivations.reader.documents.tokens import Place
 
@@ -32,7 +34,9 @@ FactKind = Literal[
     "gap",  # Its text is a sentence on what was said of the subject and could not be read.
 ]
 LAW_KINDS: tuple[FactKind, ...] = ("law", "mean", "covariance", "second moment", "random")
-_IN_WORDS = ("sort", "random", "doubt", "gap")
+_IN_FORMULAS: tuple[FactKind, ...] = ("shape", "parts", *LAW_KINDS[:-1], "independence", "hypothesis", "definition")
+_REMARKS_KEPT = 3  # Of the doubts, and of the gaps, about one name.
+_USES_CONSULTED = 30  # To tell how a name is used.
 
 
 @dataclass(eq=False)
@@ -48,10 +52,11 @@ class Fact:
     born: int = 0
     firm_until: int = NEVER
     died: int = NEVER
+    is_passing: bool = False  # It is due to die with its sentence, paragraph or section.
 
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
-        if self.kind in _IN_WORDS:
+        if self.kind not in _IN_FORMULAS:
             return ()
         found = mentions(self.text.replace(ROWS, "1").replace(COLUMNS, "1"))
         if self.kind == "parts":
@@ -66,29 +71,60 @@ class Fact:
         return Origin(text, self.provenance, self.place.file, self.place.line)
 
 
+class _Shelf:
+    """Facts in the order of their birth. Asked at times that go forward, it looks at each dead fact only once."""
+
+    def __init__(self) -> None:
+        self.facts: list[Fact] = []
+        self._time = self._seen = 0
+        self._live: list[Fact] = []
+
+    def at(self, time: int) -> list[Fact]:
+        if time < self._time:
+            self._time, self._seen, self._live = 0, 0, []
+        if time > self._time:
+            end = bisect_left(self.facts, time, self._seen, key=lambda fact: fact.born)
+            self._live = [fact for fact in (*self._live, *self.facts[self._seen : end]) if fact.died > time]
+            self._time, self._seen = time, end
+        return self._live
+
+
 class Ledger:
     def __init__(self) -> None:
         self.now = 0
         self.facts: list[Fact] = []
-        self.hypotheses: list[Fact] = []
-        self._by_root: dict[str, list[Fact]] = defaultdict(list)
-        self._live: dict[str, list[Fact]] = defaultdict(list)
+        self.hypotheses = _Shelf()
+        self._shelves: dict[tuple[str, str], _Shelf] = defaultdict(_Shelf)
+        self._forgotten = 0  # How many facts there were when everything was last forgotten.
 
     def tick(self) -> int:
         self.now += 1
         return self.now
 
     def add(self, fact: Fact, *, tentative: bool = False) -> Fact:
+        """Returns the fact, or an earlier one that says the same for good."""
+        if fact.kind == "hypothesis" and (same := self._replace_repeated(fact)):
+            return same
+        if fact.kind in ("doubt", "gap"):
+            self.retire(self.view().about(fact.subject, fact.kind)[:-_REMARKS_KEPT])
         fact.born = self.tick()
         fact.firm_until = fact.born if tentative else NEVER
         self.facts.append(fact)
         if fact.kind == "hypothesis":
-            self.hypotheses.append(fact)
-        names = [fact.subject, *(name for mention in fact.mentions for name in mention.spellings)]
-        for key in dict.fromkeys(map(root, names)):
-            self._by_root[key].append(fact)
-            self._live[key].append(fact)
+            self.hypotheses.facts.append(fact)
+        self._shelves[root(fact.subject), "subject"].facts.append(fact)
+        for name in dict.fromkeys(root(name) for mention in fact.mentions for name in mention.spellings):
+            self._shelves[name, fact.kind].facts.append(fact)
         return fact
+
+    def _replace_repeated(self, fact: Fact) -> Fact | None:
+        others = self.filed(fact.mentions[0].usual, "hypothesis", self.now + 1) if fact.mentions else ()
+        form = tree_of(fact.text) or fact.text
+        for old in [other for other in others if (tree_of(other.text) or other.text) == form]:
+            if old.firm_until == NEVER and not old.is_passing and not fact.is_directive:
+                return old
+            self.retire([old])
+        return None
 
     def retire(self, facts: Iterable[Fact]) -> None:
         for fact in list(facts):
@@ -100,7 +136,7 @@ class Ledger:
         while pending:
             name = pending.pop()
             view = self.view()
-            for fact in view.mentioning(view.alias(name)):
+            for fact in list(view.mentioning(view.alias(name))):
                 self.retire([fact])
                 if fact.kind in ("definition", "shape") and fact.subject != name:
                     pending.append(fact.subject)
@@ -108,36 +144,32 @@ class Ledger:
         return lost
 
     def forget_all(self) -> None:
-        for facts in self._live.values():
-            self.retire(facts)
-        self._live.clear()
+        self.retire(self.facts[self._forgotten :])
+        self._forgotten = len(self.facts)
 
     def view(self, time: int | None = None) -> View:
-        return View(self, self.now + 1 if time is None else time)
+        return View(self, time)
 
-    def filed_under(self, name: str, time: int) -> list[Fact]:
-        key = root(name)
-        if time > self.now:
-            self._live[key] = [fact for fact in self._live[key] if fact.died == NEVER]
-            return self._live[key]
-        return [fact for fact in self._by_root[key] if fact.born < time < fact.died]
+    def filed(self, name: str, heading: str, time: int) -> list[Fact]:
+        """The facts of that time that have the name, in any weight of type, as "subject" or else in this kind."""
+        shelf = self._shelves.get((root(name), heading))
+        return shelf.at(time) if shelf else []
 
 
 class View:
-    """The facts that hold at one time."""
+    """The facts that hold at one time or, with no time, as the reading goes on."""
 
-    def __init__(self, ledger: Ledger, time: int) -> None:
-        self.ledger, self.time = ledger, time
-        self._filed: dict[str, list[Fact]] = {}
+    def __init__(self, ledger: Ledger, time: int | None) -> None:
+        self.ledger, self._time = ledger, time
         self._resolved: dict[Mention, str] = {}
 
-    def _under(self, name: str) -> list[Fact]:
-        if name not in self._filed:
-            self._filed[name] = self.ledger.filed_under(name, self.time)
-        return self._filed[name]
+    @property
+    def time(self) -> int:
+        return self.ledger.now + 1 if self._time is None else self._time
 
     def about(self, name: str, *kinds: FactKind) -> list[Fact]:
-        return [fact for fact in self._under(name) if fact.subject == name and (not kinds or fact.kind in kinds)]
+        facts = self.ledger.filed(name, "subject", self.time)
+        return [fact for fact in facts if fact.subject == name and (not kinds or fact.kind in kinds)]
 
     def latest(self, name: str, *kinds: FactKind) -> Fact | None:
         return next(reversed(self.about(name, *kinds)), None)
@@ -145,20 +177,28 @@ class View:
     def definition(self, name: str) -> Fact | None:
         return self.latest(name, "definition")
 
-    def mentioning(self, name: str) -> list[Fact]:
-        return [fact for fact in self._under(name) if fact.subject == name or name in self.names_of(fact.mentions)]
+    def _using(self, name: str, kinds: Iterable[FactKind]) -> Iterator[Fact]:
+        return (fact for kind in kinds for fact in self.ledger.filed(name, kind, self.time))
 
     def involving(self, name: str, *kinds: FactKind) -> list[Fact]:
-        return [fact for fact in self._under(name) if fact.kind in kinds and name in self.names_of(fact.mentions)]
+        """The facts of these kinds whose formula has the name."""
+        return [fact for fact in self._using(name, kinds) if name in self.names_of(fact.mentions)]
+
+    def mentioning(self, name: str) -> Iterator[Fact]:
+        yield from self.about(name)
+        for fact in self._using(name, _IN_FORMULAS):
+            if fact.subject != name and name in self.names_of(fact.mentions):
+                yield fact
 
     def alias(self, name: str) -> str:
         """The one name in another weight of type that this one is, if it has not been introduced itself."""
-        facts = [fact for fact in self._under(name) if fact.kind not in ("doubt", "gap")]
-        if root(name) in SIZE_LETTERS or any(fact.subject == name for fact in facts):
+        facts = self.ledger.filed(name, "subject", self.time)
+        subjects = {fact.subject for fact in facts if fact.kind not in ("doubt", "gap")}
+        if root(name) in SIZE_LETTERS or name in subjects:
             return name
-        subjects = {fact.subject for fact in facts if root(fact.subject) == root(name)}
-        used = subjects or {m.usual for fact in facts for m in fact.mentions if root(m.usual) == root(name)}
-        return used.pop() if len(used) == 1 else name
+        uses = islice(self._using(name, _IN_FORMULAS), _USES_CONSULTED)
+        spellings = subjects or {m.usual for fact in uses for m in fact.mentions if root(m.usual) == root(name)}
+        return spellings.pop() if len(spellings) == 1 else name
 
     def resolve(self, mention: Mention) -> str:
         if mention not in self._resolved:
@@ -202,14 +242,13 @@ class View:
         return is_estimate(name) and not is_explained and not is_truth
 
     def is_known(self, name: str) -> bool:
-        return any(fact.subject == name or name in self.names_of(fact.mentions) for fact in self._under(name))
+        return any(True for _ in self.mentioning(name))
 
     def is_settled(self, name: str) -> bool:
         """Whether a directive speaks for the name, so that the prose need not."""
-        directives = (fact for fact in self._under(name) if fact.is_directive and fact.kind != "doubt")
-        return any(
-            fact.subject == name or (not fact.subject and name in self.names_of(fact.mentions)) for fact in directives
-        )
+        facts = (*self.about(name), *(fact for fact in self.involving(name, "hypothesis") if not fact.subject))
+        return any(fact.is_directive and fact.kind != "doubt" for fact in facts)
 
     def is_dimension(self, name: str) -> bool:
-        return any(m.is_size and m.usual == name for fact in self._under(name) for m in fact.mentions)
+        uses = islice(self._using(name, _IN_FORMULAS), _USES_CONSULTED)
+        return any(mention.is_size and mention.usual == name for fact in uses for mention in fact.mentions)

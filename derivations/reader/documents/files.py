@@ -51,12 +51,11 @@ class Project:
         folders = dict.fromkeys([including[0].parent, including[-1].parent])
         paths = [Path(os.path.normpath(folder / (name + ending))) for folder in folders for ending in (suffix, "")]
         roots = [project_folder(self._document), project_folder(including[0])]
-        inside = [path for path in paths if any(Path(os.path.realpath(path)).is_relative_to(root) for root in roots)]
-        if not inside:
+        found = next(filter(os.path.isfile, paths), None)
+        if not any(Path(os.path.realpath(found or paths[0])).is_relative_to(root) for root in roots):
             raise MissingInclude(
                 f"{name} is outside the project folder, so it was not read. If it holds macros, pass it with --macros."
             )
-        found = next(filter(os.path.isfile, inside), None)
         if found is None:
             raise MissingInclude(f"The file {name} was not found, so its macros and steps are missing.")
         self._includes += 1

@@ -156,7 +156,7 @@ class Learner:
         return True
 
     def _rebind(self, name: str, old: Fact, said: Said) -> None:
-        for fact in self.ledger.view().mentioning(name):
+        for fact in list(self.ledger.view().mentioning(name)):
             if fact.kind == "definition":
                 cause = f"{fact.subject} was defined with the {name} of line {old.place.line}, which has since changed."
                 self.add("doubt" if fact.is_directive else "gap", fact.subject, cause, said)

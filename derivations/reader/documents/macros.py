@@ -58,8 +58,7 @@ class Expander(Stream):
                 self.in_formula = in_formula
             elif token.text in self.macros:
                 if not self.call(token, self.macros[token.text]):
-                    self.put_back(tokens_at(token, "{" + token.text[1:] + "}"))
-                    return token.saying(r"\incomplete")
+                    return token
             else:
                 return token
         return None

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from derivations.reader.documents.facts import LAW_KINDS, Fact, FactKind, View
@@ -33,11 +32,13 @@ class Selection:
     """The definitions that the formulas rest on, the hypotheses on their names, and the laws of these.
 
     A narrow selection has the firm hypotheses that are about those names alone. A wide one has all that are connected
-    to them, so a step that fails under it fails under everything that the document has said.
+    to them, so a step that fails under it fails under everything that the document has said. A premise that
+    was derived stands in for the tentative equations that it came from.
     """
 
-    def __init__(self, view: View, text: str, premises: Iterable[Fact] = (), *, wide: bool = False) -> None:
+    def __init__(self, view: View, text: str, premises: Sequence[Fact] = (), *, wide: bool = False) -> None:
         self.view, self.text, self.wide = view, text, wide
+        self.takes_tentative = wide and not any(fact.born == 0 for fact in premises)
         self.names: dict[str, None] = {}
         self.chosen: dict[Fact, None] = {}
         self.is_cut_short = False
@@ -90,13 +91,11 @@ class Selection:
     def _candidates(self) -> list[Fact]:
         """A hypothesis on a defined name is not filed under what that rests on, so the latest ones are all looked at."""
         view = self.view
-        end = bisect_left(view.ledger.hypotheses, view.time, key=lambda fact: fact.born)
-        latest = view.ledger.hypotheses[max(0, end - MAX_HYPOTHESES) : end]
+        latest = view.ledger.hypotheses.at(view.time)[-MAX_HYPOTHESES:]
         filed = (
             fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts", "law")
         )
-        found = {fact for fact in (*latest, *filed) if fact.died > view.time}
-        found = {fact for fact in found if self.wide or fact.firm_until > view.time}
+        found = {fact for fact in (*latest, *filed) if self.takes_tentative or fact.firm_until > view.time}
         self.is_cut_short |= len(found) > 2 * MAX_HYPOTHESES
         return sorted(found, key=lambda fact: fact.born)[: -2 * MAX_HYPOTHESES - 1 : -1]
 

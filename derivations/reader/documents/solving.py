@@ -65,12 +65,18 @@ class Solving:
         continues = setting.is_next_row and self.row not in self.equations and not is_solution
         premises = (self.row,) if self.row and (is_single or continues) else tuple(self.equations)
         may_be_imposed = not is_cued and self.context.constrains(said)
-        self.record.claim(said, premises=premises, follows=True, may_be_imposed=may_be_imposed)
+        self.record.claim(
+            said,
+            premises=premises,
+            follows=True,
+            is_bound_to_them=is_single and setting.is_next_row,
+            may_be_imposed=may_be_imposed,
+        )
         ends = ends if tree_of(ends.text) else said
         if is_solution:
             self.solved.add(name)
         if is_solution and is_single:
-            self.ledger.retire(self.equations)
+            self.ledger.retire(fact for fact in self.equations if not fact.is_directive)
             self.learner.define(replace(ends, sign=":="))
         if len(self.solved) >= len(self.equations):
             self.clear()

@@ -108,7 +108,7 @@ _NEGATION = re.compile(
     r"|\b(?:one|either|none) of (?:⟨\w+⟩|,| |and|or)+[^,;⟨]*$",
     re.I,
 )
-_NOISE = re.compile(r"\b(?:errors?|noise|disturbances?)\b[^⟨;]*$", re.I)
+_NOISE = re.compile(r"\b(?:errors?|noises?|disturbances?)\b[^⟨;]*$", re.I)
 _PRONOUN = re.compile(r"\b(?:it|they|these|both|this matrix)\b[^⟨;]*$", re.I)
 _JOIN = re.compile(r" ?, ?(?:and )?| and (?:the (?:[a-z]+ ){1,3})?")
 _PLURAL_VERB = re.compile(r"(?:(?:,| and|, and) ⟨[NR]\d+⟩)* (?:are|be|have|both|to be)\b(?! an? )")

@@ -1,0 +1,40 @@
+"""Small documents, written to a temporary folder and read back."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from derivations.proofreading import judge_step
+from derivations.reader.documents import read_document
+from derivations.verify import Options
+
+QUICK = Options(effort=0.3, library=False, repairs=False)
+_GIVEN_LINE = re.compile(r"^[ \t]*(%|<!--)[ \t]*@given\b.*$", re.MULTILINE)
+
+
+def steps_of(text, suffix=".tex"):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"notes{suffix}")
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_document(path)
+
+
+def texts_of(text, suffix=".tex"):
+    """The steps' texts, without spaces."""
+    return [step.text.replace(" ", "") for step in steps_of(text, suffix)]
+
+
+def givens_of(step):
+    return [origin.given for origin in step.origins]
+
+
+def results_of(text, suffix=".tex", options=QUICK):
+    return [judge_step(step, options) for step in steps_of(text, suffix)]
+
+
+def verdicts_of(text, suffix=".tex"):
+    return [result.verdict for result in results_of(text, suffix)]
+
+
+def bare(text):
+    return _GIVEN_LINE.sub("", text)
