@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from derivations.terms import (
     LOEWNER_ORDERS,
@@ -56,6 +57,7 @@ def _difference(left: Term, right: Term) -> Outline:
     return _outline(Plus((left, Negative(right))))
 
 
+@lru_cache(maxsize=4096)
 def _outline(term: Term) -> Outline:
     total: dict[object, Fraction] = defaultdict(Fraction)
     for coefficient, factors in _summands(term):

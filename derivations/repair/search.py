@@ -18,7 +18,7 @@ from derivations.verify import Options, hear, verify
 _SECONDS = 4.0
 _MOST_SCREENED = 250
 _MOST_PROOFS = 3
-_EFFORT_TO_SCREEN = 0.05
+_EFFORTS_TO_SCREEN = (0.03, 0.2)
 _EFFORT_TO_PROVE = 0.5
 
 
@@ -89,7 +89,7 @@ class _Search:
 
     def screen(self, statement: Statement) -> Finding | None:
         """To hold, it needs an instance, so a hypothesis that contradicts the givens goes no further."""
-        for effort in (_EFFORT_TO_SCREEN, _EFFORT_TO_PROVE):
+        for effort in _EFFORTS_TO_SCREEN:
             finding = examine(statement, seed=self.options.seed, effort=effort, shrink=False)
             if finding.outcome != "held":
                 return None
