@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derivations.reader.documents import Step
-from derivations.reader.documents.mentions import core
+from derivations.reader.documents.understanding.mentions import core
 from derivations.repair.hypotheses import Hypothesis, structural_hypotheses, usual_hypotheses
 from derivations.terms import Statement, TermError, Variable
 from derivations.verify import Options, hear, verify

@@ -7,20 +7,27 @@ from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 
-from derivations.reader.documents.assembly import Assembly
-from derivations.reader.documents.chains import chains_in, plain_text, split_at
-from derivations.reader.documents.claims import Claim, Record, Setting
-from derivations.reader.documents.context import Context
-from derivations.reader.documents.descriptions import Descriptions
-from derivations.reader.documents.facts import Fact, Ledger
-from derivations.reader.documents.inline import InlineFormulas
-from derivations.reader.documents.learning import Learner
-from derivations.reader.documents.mentions import defined_by, tree_of
-from derivations.reader.documents.passages import Break, Directive, Display, Fault, read_passages
-from derivations.reader.documents.roles import Roles
-from derivations.reader.documents.sentences import Part, Sentence, cue_of, insists, sentences_in, speaks_of_solving
+from derivations.reader.documents.markup.chains import chains_in, plain_text, split_at
+from derivations.reader.documents.markup.passages import Break, Directive, Display, Fault, read_passages
+from derivations.reader.documents.markup.tokens import Place, spelled
+from derivations.reader.documents.statements.assembly import Assembly
 from derivations.reader.documents.step import Step
-from derivations.reader.documents.tokens import Place, spelled
+from derivations.reader.documents.understanding.claims import Claim, Record, Setting
+from derivations.reader.documents.understanding.context import Context
+from derivations.reader.documents.understanding.descriptions import Descriptions
+from derivations.reader.documents.understanding.facts import Fact, Ledger
+from derivations.reader.documents.understanding.inline import InlineFormulas
+from derivations.reader.documents.understanding.learning import Learner
+from derivations.reader.documents.understanding.mentions import defined_by, tree_of
+from derivations.reader.documents.understanding.roles import Roles
+from derivations.reader.documents.understanding.sentences import (
+    Part,
+    Sentence,
+    cue_of,
+    insists,
+    sentences_in,
+    speaks_of_solving,
+)
 from derivations.reader.formulas import parse
 from derivations.reader.formulas.names import key_of, name_of
 from derivations.terms import TermError

@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from derivations.reader.documents.claims import Claim
-from derivations.reader.documents.facts import Fact, Ledger
-from derivations.reader.documents.givens import Givens, with_loewner_order
-from derivations.reader.documents.inference import Inference
-from derivations.reader.documents.mentions import MOMENTS, calls, mentions
-from derivations.reader.documents.selection import Selection
-from derivations.reader.documents.sorts import transposed_in
+from derivations.reader.documents.statements.givens import Givens, with_loewner_order
+from derivations.reader.documents.statements.inference import Inference
+from derivations.reader.documents.statements.selection import Selection
+from derivations.reader.documents.statements.sorts import transposed_in
 from derivations.reader.documents.step import Origin, Step
+from derivations.reader.documents.understanding.claims import Claim
+from derivations.reader.documents.understanding.facts import Fact, Ledger
+from derivations.reader.documents.understanding.mentions import MOMENTS, calls, mentions
 from derivations.reader.formulas import Scope, parse, read_statements
 from derivations.reader.formulas.symbols import UndeclaredError
 from derivations.terms import ShapeError, TermError
@@ -61,9 +61,9 @@ class Assembly:
         steps: dict[object, Step] = {first.statement: first}
         for selection in selections:
             hypotheses = (fact for fact in selection.chosen if fact.kind in ("hypothesis", "law"))
-            if any(fact.place[:2] not in stated or fact.firm_until < self.view.time for fact in hypotheses):
-                if (step := self._reading(selection)).kind == "claim":
-                    steps.setdefault(step.statement, step)
+            says_more = any(fact.place[:2] not in stated or fact.firm_until < self.view.time for fact in hypotheses)
+            if says_more and (step := self._reading(selection)).kind == "claim":
+                steps.setdefault(step.statement, step)
         return tuple(steps.values())[1:]
 
     def _as_directed(self) -> Step | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from derivations.reader.documents.facts import LAW_KINDS, Fact, FactKind, View
-from derivations.reader.documents.mentions import (
+from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact, FactKind, View
+from derivations.reader.documents.understanding.mentions import (
     DERIVATIVES,
     MOMENTS,
     NOISE_LETTERS,
@@ -89,7 +89,7 @@ class Selection:
                     self.take(fact)
 
     def _candidates(self) -> list[Fact]:
-        """A hypothesis on a defined name is not filed under what that rests on, so the latest ones are all looked at."""
+        """A hypothesis on a defined name is not filed under what that rests on, so all recent ones are looked at."""
         view = self.view
         latest = view.ledger.hypotheses.at(view.time)[-MAX_HYPOTHESES:]
         filed = (

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, count, islice, product
 from typing import cast
 
-from derivations.reader.documents.facts import COLUMNS, ROWS, Fact, View
-from derivations.reader.documents.mentions import Mention, capitalised, core, mentions, root, tree_of
-from derivations.reader.documents.sorts import declared_sort, likely_sort, other_sorts, transposed_in
-from derivations.reader.documents.unification import ONE, PART, Blocks, Mismatch, Shape, Shapes, Size, Sort
+from derivations.reader.documents.statements.sorts import declared_sort, likely_sort, other_sorts, transposed_in
+from derivations.reader.documents.statements.unification import ONE, PART, Blocks, Mismatch, Shape, Shapes, Size, Sort
+from derivations.reader.documents.understanding.facts import COLUMNS, ROWS, Fact, View
+from derivations.reader.documents.understanding.mentions import Mention, capitalised, core, mentions, root, tree_of
 
 _MAX_TRIES = 40  # Of other sorts, for one formula.
 _MAX_REVISIONS = {True: 16, False: 2}  # Of those, how many may change a sort that earlier formulas were fitted with.
@@ -128,7 +128,9 @@ class Inference:
             usual = {key: [sort for sort in sorts if last_resort or sort != "row"] for key, sorts in options.items()}
             for size in (1, 2) if not last_resort else (1,):
                 for names in combinations(usual, size):
-                    yield from (dict(zip(names, sorts, strict=True)) for sorts in product(*map(usual.get, names)))
+                    yield from (
+                        dict(zip(names, sorts, strict=True)) for sorts in product(*(usual[name] for name in names))
+                    )
                 if size == 1:
                     yield {key: "scalar" for key in options if "scalar" in options[key] and self.sorts[key] == "vector"}
 

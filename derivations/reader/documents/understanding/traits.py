@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from derivations.reader.documents.chains import plain_text, split_at
-from derivations.reader.documents.mentions import defined_by, tree_of
-from derivations.reader.documents.passages import Display, Inline
-from derivations.reader.documents.sentences import FORMULA, Cue, Part, cue_of
-from derivations.reader.documents.tokens import Place
+from derivations.reader.documents.markup.chains import plain_text, split_at
+from derivations.reader.documents.markup.passages import Display, Inline
+from derivations.reader.documents.markup.tokens import Place
+from derivations.reader.documents.understanding.mentions import defined_by, tree_of
+from derivations.reader.documents.understanding.sentences import FORMULA, Cue, Part, cue_of
 from derivations.reader.formulas import syntax as s
 
 NOISE = "<noise>"  # The subject of "the errors are normal".
@@ -20,15 +20,19 @@ NOISE = "<noise>"  # The subject of "the errors are normal".
 # ⟨S2⟩ a shape, ⟨P3⟩ a space such as R^n, ⟨T4⟩ any other term, and ⟨X5⟩ the rest.
 _ANY = r"⟨[NT]\d+⟩"
 _SIZE = rf"(?:{_ANY}|\b[a-zA-Z]\b|\d+)"
-_HAVING = r"(?:has|have|having|with|and|of|,) (?:an? |the )?(?:(?:common|constant|known|unknown|equal|same|prior|symmetric|invertible"
-_HAVING += r"|non-?singular|diagonal|positive[ -](?:semi-?)?definite) )*"
+_HAVING = (
+    r"(?:has|have|having|with|and|of|,) (?:an? |the )?(?:(?:common|constant|known|unknown|equal|same|prior|symmetric"
+    r"|invertible|non-?singular|diagonal|positive[ -](?:semi-?)?definite) )*"
+)
+_OBJECT_WORDS = r"(?:both |the )?(?:[a-z]+ ){0,3}"
 _LIST = r"⟨[NTR]\d+⟩(?:(?:,| and|, and) ⟨[NT]\d+⟩(?! (?:is|are|has|have|be|an?|the)\b))*"
 _COVARIANCE = r"(?:variance-+covariance|covariance|variance|dispersion)s?(?: matri(?:x|ces))?"
 _PATTERNS = {
     "shape": rf"(?P<shape_value>⟨[SP]\d+⟩|{_SIZE}[ -]*(?:by|×|\bx\b)[ -]*{_SIZE}|{_SIZE} rows and {_SIZE} columns)",
     "length": rf"(?:(?:of|has|have|with) (?:length|dimension|size) (?P<length_value>{_SIZE})(?![ -]*(?:by|×|x\b))"
     rf"|(?P<length_other>{_SIZE})[ -]*(?:dimensional|(?=vectors?\b)(?<=-)))",
-    "centred": r"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)|zero[ -](?:mean|expectation)",
+    "centred": r"(?:mean|expectation|expected value)(?: vector)?[ -](?:of |equal to )?(?:zero|0)"
+    r"|zero[ -](?:mean|expectation)",
     "mean": rf"{_HAVING}(?:means?|expectations?|expected value)(?: vector)? (?P<mean_value>{_LIST})",
     "covariance": rf"{_HAVING}{_COVARIANCE},? (?P<covariance_value>{_LIST})",
     "white": r"(?:unit|identity) (?:co)?variance|standard(?= (?:multivariate )?(?:normal|gaussian))",
@@ -36,8 +40,8 @@ _PATTERNS = {
     "hat": r"(?:hat|projection) matrix (?:of|for|onto the column space of) (?P<hat_value>⟨N\d+⟩)",
     "gaussian": r"gaussian(?! process| elimination)|normally distributed|normal(?! equation)",
     "random": r"(?<!non-)(?<!at )random(?= (?:vector|variable)s?\b|$|[,;]| and| with)",
-    "independent_of": rf"independent(?:ly)? (?:of|from) (?:both |the )?(?:[a-z]+ ){{0,3}}(?P<independent_of_value>{_LIST})",
-    "uncorrelated_with": rf"uncorrelated with (?:both |the )?(?:[a-z]+ ){{0,3}}(?P<uncorrelated_with_value>{_LIST})",
+    "independent_of": rf"independent(?:ly)? (?:of|from) {_OBJECT_WORDS}(?P<independent_of_value>{_LIST})",
+    "uncorrelated_with": rf"uncorrelated with {_OBJECT_WORDS}(?P<uncorrelated_with_value>{_LIST})",
     "row_rank": r"full[ -]row[ -]rank|(?:linearly )?independent rows",
     "column_rank": r"full[ -](?:column[ -])?rank|(?:linearly )?independent columns|linearly independent",
     "rank": rf"rank (?P<rank_value>{_ANY})",
@@ -63,7 +67,8 @@ _PATTERNS = {
     "vector": r"(?:column )?vectors?",
     "matrix": r"matri(?:x|ces)",
     "scalar": r"scalars?|real numbers?",
-    "unclear": r"eigen\w+|singular (?:values?|vectors?)|decomposition|factori[sz]ation|cholesky|triangular|cent(?:e?red|e?ring)"
+    "unclear": r"eigen\w+|singular (?:values?|vectors?)|decomposition|factori[sz]ation|cholesky|triangular"
+    r"|cent(?:e?red|e?ring)"
     r"|standardi[sz]ed|intercept|ones|minimi[sz]e[sr]|maximi[sz]e[sr]|optim(?:al|um)|solution|basis|root|inverse"
     r"|permutation|partition\w*|residuals?|fitted|leverages?|average|stochastic|commut\w+|orthogonal|unbiased|gradient",
 }

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from derivations.reader.documents.facts import LAW_KINDS, Fact
-from derivations.reader.documents.learning import Learner, Said, moment_of
-from derivations.reader.documents.mentions import SIZE_LETTERS, defined_by, is_estimate, tree_of
-from derivations.reader.documents.passages import Break
+from derivations.reader.documents.markup.passages import Break
+from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact
+from derivations.reader.documents.understanding.learning import Learner, Said, moment_of
+from derivations.reader.documents.understanding.mentions import SIZE_LETTERS, defined_by, is_estimate, tree_of
 from derivations.reader.formulas import syntax as s
 
 Span = Literal["sentence", "paragraph", "section", ""]
@@ -83,7 +83,7 @@ class Context:
         view, subject = self.ledger.view(), self.learner.subject(said)
         is_model = isinstance(tree_of(said.right), s.Sum) or moment_of(said.left)[1] or is_estimate(subject)
         facts = (fact for name in view.names(said.text)[:1] for fact in view.mentioning(name))
-        return not is_model and any(fact.born < self.section_start for fact in facts)
+        return not is_model and any(fact.born <= self.section_start for fact in facts)
 
     def constrains(self, said: Said) -> bool:
         """Whether an equation could hardly be an identity: it has a free name on one side only, or an unknown."""

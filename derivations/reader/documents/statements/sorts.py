@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from derivations.reader.documents.mentions import Mention, core, is_capital, is_entry, mention_of, tree_of
-from derivations.reader.documents.unification import PART, Sort
+from derivations.reader.documents.statements.unification import PART, Sort
+from derivations.reader.documents.understanding.mentions import Mention, core, is_capital, is_entry, mention_of, tree_of
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.names import TRANSPOSES
 
@@ -56,13 +56,15 @@ def likely_sort(name: str, is_transposed: bool) -> Sort:
 
 def other_sorts(name: str, sort: Sort, is_transposed: bool) -> tuple[Sort, ...]:
     """Nobody transposes a scalar."""
-    others: tuple[Sort, ...] = (*_OTHERS.get(sort, ()), *(["matrix"] if sort == "vector" and core(name) == "Y" else []))
+    others = _OTHERS.get(sort, ())
+    if sort == "vector" and is_capital(name):
+        others += ("matrix",)
     return tuple(other for other in others if not (is_transposed and other == "scalar"))
 
 
 @lru_cache(maxsize=8192)
 def transposed_in(text: str) -> tuple[Mention, ...]:
-    """The names that are transposed, or stand in a norm or an inner product. An entry such as `x_i` counts in both readings."""
+    """The names that are transposed, or stand in a norm or an inner product. `x_i` counts as a part too."""
     found = []
     for part in tree.walk() if (tree := tree_of(text)) else ():
         marked: tuple[s.Tree, ...] = ()

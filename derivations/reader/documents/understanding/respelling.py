@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from derivations.reader.documents.facts import View
-from derivations.reader.documents.learning import Said
-from derivations.reader.documents.mentions import DERIVATIVES, calls, is_estimate, plain_name, tree_of
+from derivations.reader.documents.understanding.facts import View
+from derivations.reader.documents.understanding.learning import Said
+from derivations.reader.documents.understanding.mentions import DERIVATIVES, calls, is_estimate, plain_name, tree_of
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.names import TRANSPOSES, name_of
 
@@ -37,7 +37,7 @@ def respelled(said: Said, view: View, directive: str = "") -> Said:
 
 
 def _at_the_estimate(text: str) -> str:
-    r"""Authors write `\nabla_b f(\hat b)` for the gradient at the estimate, which the notation spells `\nabla f(\hat b)`."""
+    r"""Authors write `\nabla_b f(\hat b)` for the gradient at the estimate: `\nabla f(\hat b)` in the notation."""
 
     def at_the_point(match: re.Match[str]) -> str:
         call, point, variable = match[1] or match[6], match[2] or match[7], match[3] or match[4] or match[5]

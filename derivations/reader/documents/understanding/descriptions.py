@@ -5,13 +5,20 @@ from __future__ import annotations
 import re
 from itertools import combinations
 
-from derivations.reader.documents.context import Context
-from derivations.reader.documents.facts import COLUMNS, ROWS, Fact
-from derivations.reader.documents.learning import Said, with_whole
-from derivations.reader.documents.mentions import added_name, is_capital, is_entry, mentions_in, plain_name, tree_of
-from derivations.reader.documents.sentences import Sentence
-from derivations.reader.documents.tokens import Place
-from derivations.reader.documents.traits import NOISE, Clause, Trait
+from derivations.reader.documents.markup.tokens import Place
+from derivations.reader.documents.understanding.context import Context
+from derivations.reader.documents.understanding.facts import COLUMNS, ROWS, Fact
+from derivations.reader.documents.understanding.learning import Said, with_whole
+from derivations.reader.documents.understanding.mentions import (
+    added_name,
+    is_capital,
+    is_entry,
+    mentions_in,
+    plain_name,
+    tree_of,
+)
+from derivations.reader.documents.understanding.sentences import Sentence
+from derivations.reader.documents.understanding.traits import NOISE, Clause, Trait
 from derivations.reader.formulas import syntax as s
 
 _HYPOTHESES = {

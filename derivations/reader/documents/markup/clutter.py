@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from derivations.reader.documents.markdown_format import DISPLAY_ENVIRONMENTS
-from derivations.reader.documents.tokens import Stream, Token, spelled, tokens_at
+from derivations.reader.documents.markup.markdown_format import DISPLAY_ENVIRONMENTS
+from derivations.reader.documents.markup.tokens import Stream, Token, spelled, tokens_at
+from derivations.reader.formulas.spellings import OPERATORS
 
 ROW, GAP = r"\\", r"\quad"
 IMPOSED = r"\overset{!}{=}"
@@ -146,13 +147,10 @@ def _split_bold(token: Token, stream: Stream) -> bool:
     inside = stream.argument()
     if inside is None:
         return False
-    if (
-        stream.peek() in ("^", "_", "'")
-        and re.fullmatch("[a-zA-Z]{2,}", word := spelled(inside))
-        and not _ACRONYM.match(word)
-    ):
-        if word.lower() not in ("var", "cov", "tr"):
-            inside = [*tokens_at(token, word[:-1] + "}"), token, *tokens_at(token, "{" + word[-1])]
+    word = spelled(inside)
+    is_product = re.fullmatch("[a-zA-Z]{2,}", word) and not _ACRONYM.match(word) and word not in OPERATORS
+    if is_product and stream.peek() in ("^", "_", "'"):  # On the page, the script is the last letter's.
+        inside = [*tokens_at(token, word[:-1] + "}"), token, *tokens_at(token, "{" + word[-1])]
     parts, depth = [token.saying("{")], 0
     for part in inside:
         depth += (part.text == "{") - (part.text == "}")

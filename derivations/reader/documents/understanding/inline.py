@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from derivations.reader.documents.chains import SIGNS, Chain, chains_in
-from derivations.reader.documents.context import Context, Span
-from derivations.reader.documents.learning import Said, moment_of
-from derivations.reader.documents.mentions import is_estimate, mentions, plain_name, tree_of
-from derivations.reader.documents.passages import Inline
-from derivations.reader.documents.respelling import respelled
-from derivations.reader.documents.sentences import Cue, Sentence, cue_of
+from derivations.reader.documents.markup.chains import SIGNS, Chain, chains_in
+from derivations.reader.documents.markup.passages import Inline
+from derivations.reader.documents.understanding.context import Context, Span
+from derivations.reader.documents.understanding.learning import Said, moment_of
+from derivations.reader.documents.understanding.mentions import is_estimate, mentions, plain_name, tree_of
+from derivations.reader.documents.understanding.respelling import respelled
+from derivations.reader.documents.understanding.sentences import Cue, Sentence, cue_of
 from derivations.reader.formulas import syntax as s
 
 _ORDERS = ("<", ">", r"\le", r"\ge", r"\neq", r"\succ", r"\succeq", r"\prec", r"\preceq")

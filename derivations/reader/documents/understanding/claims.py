@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from derivations.reader.documents.clutter import IMPOSED
-from derivations.reader.documents.facts import Fact
-from derivations.reader.documents.learning import Learner, Said
-from derivations.reader.documents.sentences import Cue
+from derivations.reader.documents.markup.clutter import IMPOSED
 from derivations.reader.documents.step import Kind, Step
+from derivations.reader.documents.understanding.facts import Fact
+from derivations.reader.documents.understanding.learning import Learner, Said
+from derivations.reader.documents.understanding.sentences import Cue
 
 
 @dataclass(frozen=True)

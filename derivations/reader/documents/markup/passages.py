@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from derivations.reader.documents.files import MissingInclude, Project
-from derivations.reader.documents.latex_format import latex_tokens
-from derivations.reader.documents.macros import Expander, dictionary_macros
-from derivations.reader.documents.markdown_format import DISPLAY_ENVIRONMENTS, markdown_tokens, notebook_cells
+from derivations.reader.documents.markup.files import MissingInclude, Project
+from derivations.reader.documents.markup.latex_format import latex_tokens
+from derivations.reader.documents.markup.macros import Expander, dictionary_macros
+from derivations.reader.documents.markup.markdown_format import DISPLAY_ENVIRONMENTS, markdown_tokens, notebook_cells
+from derivations.reader.documents.markup.tokens import DIRECTIVE_END, DIRECTIVES, PARAGRAPH, Place, Token, spelled
 from derivations.reader.documents.step import DocumentError
-from derivations.reader.documents.tokens import DIRECTIVE_END, DIRECTIVES, PARAGRAPH, Place, Token, spelled
 
 SUFFIXES = (".tex", ".md", ".qmd", ".Rmd", ".ipynb")
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")

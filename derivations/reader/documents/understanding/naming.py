@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.reader.documents.claims import Record, Setting
-from derivations.reader.documents.context import Context
-from derivations.reader.documents.facts import Fact
-from derivations.reader.documents.learning import Said
-from derivations.reader.documents.mentions import calls, core, defined_by, is_estimate, mentions, tree_of
+from derivations.reader.documents.understanding.claims import Record, Setting
+from derivations.reader.documents.understanding.context import Context
+from derivations.reader.documents.understanding.facts import Fact
+from derivations.reader.documents.understanding.learning import Said
+from derivations.reader.documents.understanding.mentions import calls, core, defined_by, is_estimate, mentions, tree_of
 from derivations.reader.formulas import syntax as s
 
 # What one estimator has that a simpler one of the same name lacks.

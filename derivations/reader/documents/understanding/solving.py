@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.reader.documents.claims import Record, Setting, as_equation, as_premise
-from derivations.reader.documents.context import Context
-from derivations.reader.documents.facts import Fact
-from derivations.reader.documents.learning import Said
-from derivations.reader.documents.mentions import DERIVATIVES, MOMENTS, calls, is_estimate, tree_of
+from derivations.reader.documents.understanding.claims import Record, Setting, as_equation, as_premise
+from derivations.reader.documents.understanding.context import Context
+from derivations.reader.documents.understanding.facts import Fact
+from derivations.reader.documents.understanding.learning import Said
+from derivations.reader.documents.understanding.mentions import DERIVATIVES, MOMENTS, calls, is_estimate, tree_of
 
 
 class Solving:

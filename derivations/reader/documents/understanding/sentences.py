@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from derivations.reader.documents.passages import Break, Directive, Display, Fault, Inline, Passage
+from derivations.reader.documents.markup.passages import Break, Directive, Display, Fault, Inline, Passage
 
 Cue = Literal["define", "where", "assume", "condition", "solve", "conclude", "reason", "none"]
 Part = str | Inline | Display | Directive | Fault
@@ -16,7 +16,8 @@ FORMULA = "§"  # Stands for a formula among the words.
 
 _CUES: dict[Cue, str] = {
     "conclude": r"then|so|hence|thus|therefore|gives?|get|obtain|we (?:\w+ )?have|follows?|impl(?:y|ies)|yields?"
-    r"|shows?|shown|find|becomes?|reduces?|simplif\w+|(?:can|may) (?:\w+ )?(?:be )?(?:re)?writ\w+|rewrit\w+|equivalent\w*"
+    r"|shows?|shown|find|becomes?|reduces?|simplif\w+"
+    r"|(?:can|may) (?:\w+ )?(?:be )?(?:re)?writ\w+|rewrit\w+|equivalent\w*"
     r"|by (?:the )?definition|(?:under|by|with|from|using|in) (?:th\w+|our|the) (?:[\w-]+ ){0,3}(?:assumptions?|model)"
     r"|by assumption|claim|prove|verify|check|see|substitut\w+|rearrang\w+|solving|multiply\w*|expand\w*|leads?",
     "solve": r"(?:set|sett?ing|put|putting|equating) (?:[\w§'-]+ ){0,8}?(?:equal )?to (?:zero|0|§)|first[- ]order"
@@ -26,7 +27,8 @@ _CUES: dict[Cue, str] = {
     r"|call|called|introduc\w+|abbreviat\w+|notation|shorthand|reuse",
     "where": r"where|with(?= ?$| §| [a-z]+ §| the [a-z ]+ §)|here",
     "assume": r"assum\w+|suppos\w+|consider|model|satisf\w+|subject to|constraints?|requir\w+|impos\w+|such that"
-    r"|provided|hypothes[ie]s|take(?! the| exp| tra| der)|fix|choos\w+|observe(?! that)|throughout|from now on|given(?! by)|postulate"
+    r"|provided|hypothes[ie]s|take(?! the| exp| tra| der)|fix|choos\w+|observe(?! that)"
+    r"|throughout|from now on|given(?! by)|postulate"
     r"|normali[sz]\w+|as long as|(?:exactly|only|precisely) (?:when|if)|if and only if|iff|needs?|must|forces?",
     "condition": r"if|when|whenever|case|for(?= §)|at(?= §)",
     "reason": r"since|because|using|recall\w*|note|notice|fact",

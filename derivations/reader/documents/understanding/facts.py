@@ -11,9 +11,16 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-from derivations.reader.documents.mentions import SIZE_LETTERS, Mention, is_estimate, mentions, root, tree_of
+from derivations.reader.documents.markup.tokens import Place
 from derivations.reader.documents.step import Origin, Provenance
-from derivations.reader.documents.tokens import Place
+from derivations.reader.documents.understanding.mentions import (
+    SIZE_LETTERS,
+    Mention,
+    is_estimate,
+    mentions,
+    root,
+    tree_of,
+)
 
 NEVER = sys.maxsize
 ROWS, COLUMNS = "<rows>", "<columns>"  # Stand for the subject's sizes, which may not be known yet.

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from derivations.reader.documents.clutter import GAP, IMPOSED, ROW, decluttered
-from derivations.reader.documents.tokens import Place, Stream, Token, spelled
+from derivations.reader.documents.markup.clutter import GAP, IMPOSED, ROW, decluttered
+from derivations.reader.documents.markup.tokens import Place, Stream, Token, spelled
 
 SIGNS = {
     **{sign: sign for sign in ("=", "<", ">", ":=", "=:", IMPOSED)},
@@ -151,8 +151,8 @@ def _outer(tokens: list[Token]) -> list[bool]:
             change[start + 1] += 1
             change[place] -= 1
         elif text in SIGNS and previous in ("&", ROW) and not environments:
-            if not any(tokens[start].text == "{" for start in opened[-3:]) or previous == "&":
-                opened.clear()
+            is_in_a_script = previous == ROW and any(tokens[start].text == "{" for start in opened[-3:])
+            opened = opened if is_in_a_script else []
         previous = previous if text == " " else text
     depth, outer = 0, []
     for step in change[:-1]:

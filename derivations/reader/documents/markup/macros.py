@@ -6,8 +6,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from derivations.reader.documents.markup.tokens import (
+    DIRECTIVE_END,
+    Source,
+    Stream,
+    Token,
+    spelled,
+    tokenize,
+    tokens_at,
+)
 from derivations.reader.documents.step import DocumentError
-from derivations.reader.documents.tokens import DIRECTIVE_END, Source, Stream, Token, spelled, tokenize, tokens_at
 
 MAX_MACRO_DEPTH = 60
 MAX_GROWTH = 30  # Tokens of work for each token that was written, beyond the allowance that any file has.

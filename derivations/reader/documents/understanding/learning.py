@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from derivations.reader.documents.facts import LAW_KINDS, Fact, FactKind, Ledger
-from derivations.reader.documents.mentions import (
+from derivations.reader.documents.markup.tokens import Place
+from derivations.reader.documents.step import Provenance
+from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact, FactKind, Ledger
+from derivations.reader.documents.understanding.mentions import (
     MOMENTS,
     calls,
     core,
@@ -18,10 +20,9 @@ from derivations.reader.documents.mentions import (
     plain_name,
     tree_of,
 )
-from derivations.reader.documents.step import Provenance
-from derivations.reader.documents.tokens import Place
 from derivations.reader.formulas import Scope
 from derivations.reader.formulas import syntax as s
+from derivations.reader.formulas.calls import scripted
 from derivations.reader.formulas.listings import listing_of
 from derivations.reader.formulas.names import TRANSPOSES, key_of, name_of
 from derivations.terms import TermError
@@ -216,10 +217,10 @@ class Learner:
     def _forget_other_shape(self, name: str, text: str, said: Said) -> None:
         """A letter that is declared again with another shape is a new thing."""
         old = self.ledger.view().latest(name, "shape")
-        if old and not self._is_recent(old) and (said.provenance == "directive" or not old.is_directive):
-            if mentions(old.text)[1:] != mentions(text)[1:] and (old.is_directive or said.provenance != "directive"):
-                stale = (f for f in self.ledger.view().mentioning(name) if not self._is_recent(f))
-                self.ledger.retire(fact for fact in stale if fact.kind != "definition" or fact.subject == name)
+        is_rival = old and not self._is_recent(old) and old.is_directive == (said.provenance == "directive")
+        if old and is_rival and mentions(old.text)[1:] != mentions(text)[1:]:
+            stale = (fact for fact in self.ledger.view().mentioning(name) if not self._is_recent(fact))
+            self.ledger.retire(fact for fact in stale if fact.kind != "definition" or fact.subject == name)
 
     def _law(self, said: Said) -> None:
         view = self.ledger.view()
@@ -274,12 +275,9 @@ def moment_of(text: str) -> tuple[FactKind, str]:
             return "mean" if operator == "E" else "covariance", name
         case s.Call(_, "E", None, None, (s.Product(_, (first, second), _),)) if name := plain_name(first):
             base, subscript, superscripts = s.unscripted(second)
-            mention = (
-                mention_of(s.Scripted(0, s.unbracketed(base), subscript, superscripts[:-1])) if superscripts else None
-            )
-            if superscripts and superscripts[-1].text in TRANSPOSES:
-                if name in (plain_name(s.unbracketed(base)), mention and mention.usual):
-                    return "second moment", name
+            is_transposed = bool(superscripts) and superscripts[-1].text in TRANSPOSES
+            if is_transposed and name == plain_name(s.unbracketed(scripted(base, subscript, superscripts[:-1]))):
+                return "second moment", name
         case s.Call(_, "E", None, None, (s.Scripted(_, _, _, (s.Script(_, "2", _),)) as square,)):
             return "second moment", mention.usual if (mention := mention_of(square)) else ""
     return "mean", ""

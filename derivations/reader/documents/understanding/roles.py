@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from derivations.reader.documents.chains import UNCHECKED_SIGNS, Chain
-from derivations.reader.documents.claims import Record, Setting, as_equation, as_premise
-from derivations.reader.documents.clutter import IMPOSED
-from derivations.reader.documents.context import Context
-from derivations.reader.documents.facts import Fact
-from derivations.reader.documents.learning import Said, moment_of
-from derivations.reader.documents.mentions import DERIVATIVES, MOMENTS, calls, is_zero, tree_of
-from derivations.reader.documents.naming import Naming
-from derivations.reader.documents.respelling import respelled
-from derivations.reader.documents.sentences import cue_of
-from derivations.reader.documents.solving import Solving
+from derivations.reader.documents.markup.chains import UNCHECKED_SIGNS, Chain
+from derivations.reader.documents.markup.clutter import IMPOSED
 from derivations.reader.documents.step import Provenance
+from derivations.reader.documents.understanding.claims import Record, Setting, as_equation, as_premise
+from derivations.reader.documents.understanding.context import Context
+from derivations.reader.documents.understanding.facts import Fact
+from derivations.reader.documents.understanding.learning import Said, moment_of
+from derivations.reader.documents.understanding.mentions import DERIVATIVES, MOMENTS, calls, is_zero, tree_of
+from derivations.reader.documents.understanding.naming import Naming
+from derivations.reader.documents.understanding.respelling import respelled
+from derivations.reader.documents.understanding.sentences import cue_of
+from derivations.reader.documents.understanding.solving import Solving
 
 _EQUALS = ("=", r"\equiv")
 _GRADIENT = re.compile(r"\\nabla|\\partial|∇|∂")

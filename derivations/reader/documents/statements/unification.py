@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from derivations.reader.documents.mentions import CONSTANTS, DERIVATIVES, NAMED_NORMS, Mention, index_of, mention_of
+from derivations.reader.documents.understanding.mentions import (
+    CONSTANTS,
+    DERIVATIVES,
+    NAMED_NORMS,
+    Mention,
+    index_of,
+    mention_of,
+)
 from derivations.reader.formulas import syntax as s
 from derivations.reader.formulas.listings import listing_of
 from derivations.reader.formulas.meaning import size_trees

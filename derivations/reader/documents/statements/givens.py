@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from derivations.reader.documents.facts import COLUMNS, LAW_KINDS, ROWS, Fact
-from derivations.reader.documents.inference import Inference
-from derivations.reader.documents.mentions import (
+from derivations.reader.documents.markup.tokens import Place
+from derivations.reader.documents.statements.inference import Inference
+from derivations.reader.documents.statements.selection import Selection
+from derivations.reader.documents.step import Origin
+from derivations.reader.documents.understanding.facts import COLUMNS, LAW_KINDS, ROWS, Fact
+from derivations.reader.documents.understanding.mentions import (
     MOMENTS,
     NOISE_LETTERS,
     calls,
@@ -19,9 +22,6 @@ from derivations.reader.documents.mentions import (
     mentions_in,
     tree_of,
 )
-from derivations.reader.documents.selection import Selection
-from derivations.reader.documents.step import Origin
-from derivations.reader.documents.tokens import Place
 from derivations.reader.formulas import syntax as s
 
 _LOEWNER = {"<": r"\prec", ">": r"\succ", r"\le": r"\preceq", r"\ge": r"\succeq"}

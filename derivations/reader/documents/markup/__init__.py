@@ -1,0 +1,1 @@
+"""From files to words, directives and chains of formulas, each with its place."""

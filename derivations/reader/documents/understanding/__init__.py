@@ -1,0 +1,1 @@
+"""From words and formulas to the facts that a document states, and the claims that it makes."""
