@@ -13,7 +13,7 @@ from derivations.prover.equation import Contradiction
 from derivations.prover.proving import prove
 from derivations.prover.readback import Unwritable, Writer
 from derivations.prover.search import take_givens
-from derivations.prover.session import Session
+from derivations.prover.session import Effort, Session
 from derivations.prover.words import letters_in, linear_part, role_of_atom
 from derivations.terms import ONE, Formula, Node, Relation, Statement, Term
 
@@ -47,7 +47,7 @@ def _replaced(node: Node, replacements: dict[Node, Node]) -> Any:
 
 
 def _closed_form(term: Term, givens: Sequence[Formula]) -> Term | None:
-    session = Session(Statement(tuple(givens), Relation(term, "=", term)), effort=1.0)
+    session = Session(Statement(tuple(givens), Relation(term, "=", term)), Effort())
     with suppress(Refusal, Exhausted, Contradiction, Unwritable):
         take_givens(session)
         value = session.settled(meaning.value(session.context, session.statement.meaning[1].left))

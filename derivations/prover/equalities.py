@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Kind, Poly, Role, indices, order, spectra
 from derivations.prover import arithmetic, consequences, inequalities
-from derivations.prover.equation import Equation, Step, difference, multiplied, scaled, summed
+from derivations.prover.equation import Equation, Step, difference, multiplied, scaled, summed, transposed
 from derivations.prover.evident import is_strict
-from derivations.prover.words import letters_in, letters_of, name_of, partition_of
+from derivations.prover.words import letters_in, letters_of, name_of, partition_of, untransposed
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -43,12 +43,14 @@ def prove_zero(session: Session, poly: Poly) -> Equation | None:
 
 
 def _by_search(session: Session, poly: Poly) -> Equation | None:
+    if session.is_false(Kind.ZERO, session.normal(poly)):
+        return None
     for stage, longest, most in ((consequences.of_letters, 7, 60), (consequences.of_rules, 9, 120)) * 2:
         stage(session, poly)
         if equation := by_rules(session, poly):
             return equation
         for _ in range(3):
-            session.rewriter.complete(poly, longest, int(most * min(session.effort, 4) / 3) + 1)
+            session.rewriter.complete(poly, longest, int(most * min(session.effort.share, 4) / 3) + 1)
             if equation := by_rules(session, poly):
                 return equation
         normal, steps = session.steps_to_normal(poly)
@@ -78,25 +80,29 @@ def _by_coefficients(session: Session, poly: Poly) -> Equation | None:
 
 def by_clearing(session: Session, poly: Poly, depth: int = _CLEARING_DEPTH) -> Equation | None:
     """Multiplies by what the newest inverse at either end of a word inverts."""
-    algebra, context = session.algebra, session.context
-    for end in (0, -1) if depth and len(poly.terms) < 60 else ():
-        names = {word[end] for word in poly.terms if word and algebra.letters[word[end]].role is Role.INVERSE}
+    algebra = session.algebra
+    for is_turned, form in enumerate((poly, poly.T) if depth and len(poly.terms) < 60 else ()):
+        names = {word[0] for word in form.terms if word and algebra.letters[word[0]].role is Role.INVERSE}
         for name in sorted(names, reverse=True)[:2]:
-            inverse, matrix = algebra.word(name), algebra.letters[name].argument
-            assert matrix is not None
-            matrix = matrix.T if ord(name) % 2 else matrix
-            product = poly * matrix if end else matrix * poly
-            normal, steps = session.steps_to_normal(product)
-            rest = summed(context, normal, []) if normal.is_zero else by_clearing(session, normal, depth - 1)
-            identity = (matrix * inverse if end else inverse * matrix) - algebra.identity(matrix.rows)
-            if rest and (cancels := by_rewriting(session, identity)):
-                zero = summed(context, product, [*steps, Step(UNIT, "", rest)])
-                if end:
-                    return difference(
-                        context, multiplied(context, None, zero, inverse), multiplied(context, poly, cancels)
-                    )
-                return difference(context, multiplied(context, inverse, zero), multiplied(context, None, cancels, poly))
+            if equation := _cleared(session, form, name, depth):
+                return transposed(session.context, equation) if is_turned else equation
     return None
+
+
+def _cleared(session: Session, poly: Poly, name: str, depth: int) -> Equation | None:
+    """G Q + R = 0 follows from Q + M R = 0, if G M = I."""
+    algebra, context = session.algebra, session.context
+    inverse, matrix = algebra.word(name), algebra.argument(untransposed(name), Role.INVERSE)
+    matrix = matrix.T if ord(name) % 2 else matrix
+    after = Poly(algebra, poly.rows, poly.cols, {word[1:]: c for word, c in poly.terms.items() if word[:1] == name})
+    rest = poly - inverse * after
+    normal, steps = session.steps_to_normal(cleared := after + matrix * rest)
+    zero = summed(context, normal, []) if normal.is_zero else by_clearing(session, normal, depth - 1)
+    cancels = zero and by_rewriting(session, inverse * matrix - algebra.identity(matrix.rows))
+    if not (zero and cancels):
+        return None
+    whole = summed(context, cleared, [*steps, Step(UNIT, "", zero)])
+    return difference(context, multiplied(context, inverse, whole), multiplied(context, None, cancels, rest))
 
 
 def _by_length(session: Session, poly: Poly) -> Equation | None:

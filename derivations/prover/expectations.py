@@ -10,7 +10,7 @@ from derivations import terms as t
 from derivations.kernel import UNIT, Poly, Refusal, Role, indices, integrability, meaning, moments, multilinear, order
 from derivations.prover import inequalities
 from derivations.prover.equation import Equation
-from derivations.prover.words import letters_of, name_of
+from derivations.prover.words import letters_in, letters_of, name_of
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
@@ -72,12 +72,13 @@ def _integrate_by_parts(session: Session, core: Poly, symbol: str) -> None:
                 session.rewriter.add(Equation.of(moments.stein(context, symbol, direction, form)))
 
 
-def note_signs(session: Session) -> None:
+def note_signs(session: Session, goal: Poly) -> None:
     """A mean or a sum has the sign of its terms, and a joint covariance is semidefinite."""
     context, algebra = session.context, session.algebra
+    present = letters_in(session.normal(goal))
     for role in (Role.MEAN, Role.SUM):
         for name, core in letters_of(algebra, role)[:_MOST_MEANS]:
-            if not session.first_time("sign", name):
+            if name not in present or not session.first_time("sign", name):
                 continue
             with suppress(Refusal):
                 for signed in (core, -core) if core.rows == core.cols else ():

@@ -96,6 +96,8 @@ class Search:
             return fact
         if session.nodes_left <= 0 or session.evident.poly(-goal) or len(goal.terms) > 40:
             return None
+        if session.is_false(Kind.NONNEGATIVE, goal):
+            return None
         session.nodes_left -= 1
         session.algebra.spend(50)
         for method in _methods(self, goal):
@@ -110,7 +112,11 @@ def _plainly(session: Session, poly: Poly) -> Fact | None:
     known = session.knowledge.about(poly)
     found = session.evident.poly(poly)
     for fact in known if not is_strict(found) else ():
-        factor = multiple(poly, fact.poly) if fact.is_order else None
+        factor = (
+            multiple(poly, fact.poly)
+            if fact.is_order and (fact.poly.atoms == poly.atoms or not poly.is_scalar)
+            else None
+        )
         if factor and (not poly.is_scalar or not factor.atoms) and session.evident.divides(factor.denominator):
             scaled = session.evident.scaling(fact, factor)
             found = scaled if is_strict(scaled) or not found else found
@@ -196,6 +202,8 @@ def prove_order(session: Session, poly: Poly, strict: bool, hint: Term | None = 
 
 
 def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) -> Fact | None:
+    if session.is_false(Kind.NONNEGATIVE, session.normal(poly)):
+        return None
     is_inner, session.is_searching = session.is_searching, True
     try:
         lemmas.note_signs(session, poly)
@@ -207,7 +215,7 @@ def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) ->
                 logarithms.note_tangents(session, poly)
                 lemmas.note_all(session, poly)
             if not is_inner:
-                session.nodes_left, session.top_depth = int(_NODES * session.effort * depth / 6), depth
+                session.nodes_left, session.top_depth = int(_NODES * session.effort.share * depth / 6), depth
             if fact := Search(session, strict, depth).prove(poly):
                 return fact
     finally:

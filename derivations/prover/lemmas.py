@@ -22,7 +22,7 @@ _MOST_DETERMINANTS = 4
 def note_signs(session: Session, goal: Poly) -> None:
     """Of the scalar letters that are functions of a matrix whose sign shows."""
     algebra, context = session.algebra, session.context
-    expectations.note_signs(session)
+    expectations.note_signs(session, goal)
     for name, matrix in letters_of(algebra, Role.DETERMINANT):
         if algebra.word(name).atoms[0] in goal.atoms and session.first_time("sign", name):
             note_blocks(session, goal)

@@ -11,17 +11,23 @@ from derivations.kernel import Condition, Context, Kind, Refusal, Theorem, theor
 from derivations.prover.attempt import Attempt, Status
 from derivations.prover.matching import instances
 from derivations.prover.search import Citation, Failure, search
-from derivations.prover.session import Session
+from derivations.prover.session import Effort, Session
 from derivations.terms import Derivation, Statement
 
 Library = Callable[[], Iterable[Derivation]]
+_FULL = Effort()
 
 
 def prove(
-    statement: Statement, *, cites: Sequence[Derivation] = (), library: Library | None = None, effort: float = 1.0
+    statement: Statement,
+    *,
+    cites: Sequence[Derivation] = (),
+    library: Library | None = None,
+    effort: float = 1.0,
+    samples: bool = True,
 ) -> Attempt:
     """`library` gives the lemmas to fall back on. It is called only if the search fails without them."""
-    return _attempt(statement, theorem_of(statement, cites, library, effort))
+    return _attempt(statement, theorem_of(statement, cites, library, Effort(effort, samples)))
 
 
 def prove_derivation(derivation: Derivation, *, library: Library | None = None) -> tuple[Attempt, tuple[Attempt, ...]]:
@@ -32,7 +38,7 @@ def prove_derivation(derivation: Derivation, *, library: Library | None = None) 
 
 
 def theorem_of(
-    statement: Statement, cites: Sequence[Derivation] = (), library: Library | None = None, effort: float = 1.0
+    statement: Statement, cites: Sequence[Derivation] = (), library: Library | None = None, effort: Effort = _FULL
 ) -> Theorem | Failure:
     citations = _citations(statement, cites, whole_only=False)
     outcome = search(statement, citations, effort)
@@ -61,7 +67,7 @@ def theorems_of(
 
 
 def _context(statement: Statement) -> Context:
-    return Session(statement, 1.0).context
+    return Session(statement, Effort()).context
 
 
 def _is_final(outcome: Theorem | Failure) -> bool:

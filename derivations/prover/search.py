@@ -13,7 +13,7 @@ from derivations.prover import consequences, consistency, expectations
 from derivations.prover.equation import Contradiction
 from derivations.prover.matching import Instance
 from derivations.prover.readback import Unwritable, Writer
-from derivations.prover.session import Session
+from derivations.prover.session import Effort, Session
 
 _LONGEST_RESIDUAL = 600
 _CONSISTENCY_BUDGET = 30_000
@@ -35,7 +35,7 @@ class Failure(NamedTuple):
     residual: str = ""
 
 
-def search(statement: t.Statement, citations: Iterable[Citation], effort: float) -> Theorem | Failure:
+def search(statement: t.Statement, citations: Iterable[Citation], effort: Effort) -> Theorem | Failure:
     session = Session(statement, effort)
     try:
         try:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from derivations.kernel import UNIT, Context, Fact, Kind, Poly, Ratio, Role, equations, functions
 from derivations.prover import consequences, equalities, inequalities, inverses, invertibility, roots, squares, sums
@@ -15,14 +16,24 @@ from derivations.prover.scalar_rules import ScalarRules, Substitution
 from derivations.prover.words import role_of_atom
 from derivations.terms import Relation, Statement, Term, Variable, free_symbols
 
+if TYPE_CHECKING:
+    from derivations.prover.samples import Samples
+
 _BUDGET = 250_000
 _SUGGESTIONS = {Role.INVERSE: inverses.inverse, Role.PSEUDOINVERSE: inverses.pseudoinverse, Role.ROOT: roots.root}
 
 
+class Effort(NamedTuple):
+    """`share` scales every budget. With no `samples`, false goals reach the kernel too, as its tests want them to."""
+
+    share: float = 1.0
+    samples: bool = True
+
+
 class Session:
-    def __init__(self, statement: Statement, effort: float) -> None:
+    def __init__(self, statement: Statement, effort: Effort) -> None:
         self.statement, self.effort = statement, effort
-        self.context = Context(statement, self, int(_BUDGET * effort))
+        self.context = Context(statement, self, int(_BUDGET * effort.share))
         self.algebra = self.context.algebra
         self.version = 0  # Counts the changes to the rules.
         self.facts_learned = 0
@@ -35,7 +46,7 @@ class Session:
         self.known_inverses: dict[Poly, Poly] = {}
         self.guesses: list[Poly] = []  # One side of the claim, which may be what the other inverts.
         self.nodes_left = self.top_depth = 0
-        self.is_searching = False
+        self.is_searching = self.sums_as_written = False
         self._absorbed = 0
         self._settled: object = None
         self._done: set[Hashable] = set()
@@ -52,6 +63,8 @@ class Session:
         return inequalities.prove_order(self, poly, kind is Kind.POSITIVE, hint)
 
     def simplify(self, poly: Poly, index: str | None) -> Fact | None:
+        if self.sums_as_written:
+            return None
         if index is not None and (lowered := sums.lowered(self, poly, index)):
             return lowered.fact
         normal, steps = self.steps_to_normal(poly)
@@ -59,10 +72,23 @@ class Session:
 
     def suggest(self, role: Role, poly: Poly, hint: Term | None = None) -> Poly | None:
         self.absorb()
-        return self.remembered((role, poly), lambda: _SUGGESTIONS[role](self, poly, hint))
+        found = self.remembered((role, poly), lambda: _SUGGESTIONS[role](self, poly, hint))
+        self.absorb()
+        return found
 
     def solve(self, matrix: Poly, target: Poly) -> Poly | None:
         return squares.quotient(self, self.settled(matrix), self.normal(target))
+
+    def is_false(self, kind: Kind, poly: Poly) -> bool:
+        """Whether some sample shows that no proof can exist."""
+        self.algebra.spend(20 + 10 * len(poly.terms))
+        return self.effort.samples and self._samples.refute(kind, poly)
+
+    @cached_property
+    def _samples(self) -> Samples:
+        from derivations.prover.samples import Samples  # NumPy is slow to import, and most proofs need no search.
+
+        return Samples(self)
 
     def absorb(self) -> None:
         published = self.context.published

@@ -127,7 +127,12 @@ def relate_to_traces(session: Session, goal: Poly) -> None:
                 column = equalities.by_rewriting(session, matrix * vector - vector * (vector.T * matrix * vector))
                 if column:
                     row = multiplied(context, algebra.word(name).T, column)
-                    session.scalars.add(Equation.of(indices.summation(context, name_of(vector), row.fact)))
+                    fact, session.sums_as_written = row.fact, True
+                    try:
+                        total = indices.summation(context, name_of(vector), fact)
+                    finally:
+                        session.sums_as_written = False
+                    session.scalars.add(Equation.of(total))
 
 
 def by_summands(search: Search, goal: Poly) -> Iterator[Fact | None]:
