@@ -226,6 +226,15 @@ def _symmetry_of(variable: t.Variable, givens: tuple[t.Formula, ...]) -> t.Formu
             case t.Relation(left, sign, right) if variable in (left, right):
                 if sign in t.LOEWNER_ORDERS or (sign == "=" and t.Transposed(variable) in (left, right)):
                     return given
+            case t.Relation(left, sign, right) if sign in t.LOEWNER_ORDERS:
+                sides = (side for side in (left, right) if isinstance(side, t.Blocks))
+                if any(
+                    row[k] is variable
+                    for b in sides
+                    if b.partitions[0] == b.partitions[1]
+                    for k, row in enumerate(b.cells)
+                ):
+                    return given
             case t.DiagonalNames(whole) if whole is variable:
                 return given
             case t.Law() if variable in given.values[2:]:

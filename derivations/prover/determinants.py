@@ -62,10 +62,12 @@ def _product(session: Session, left: Poly, right: Poly, whole: Poly) -> Fact:
 
 def _relations(session: Session, matrix: Poly) -> Iterator[Fact]:
     normal, identity = session.settled(matrix), session.algebra.identity(matrix.rows)
+    if not matrix.rows.dims and matrix.rows.constant <= _LARGEST_EXPANDED:
+        yield determinants.determinant_by_entries(session.context, matrix)
+        if partition_of(matrix, matrix.rows) or set(matrix.terms) == {""}:
+            return
     if normal != matrix:
         yield _product(session, normal, identity, matrix)
-    elif not matrix.rows.dims and matrix.rows.constant <= _LARGEST_EXPANDED and _is_by_entries(matrix):
-        yield determinants.determinant_by_entries(session.context, matrix)
     elif parts := partition_of(matrix, matrix.rows):
         yield from _of_blocks(session, matrix, indices.injections(session.context, parts))
     elif set(matrix.terms) == {""}:
@@ -74,10 +76,6 @@ def _relations(session: Session, matrix: Poly) -> Iterator[Fact]:
         yield from _of_word(session, matrix)
     else:
         yield from _of_sum(session, matrix)
-
-
-def _is_by_entries(matrix: Poly) -> bool:
-    return all(matrix.algebra.letters[name].role is Role.CONSTANT for word in matrix.terms for name in word)
 
 
 def _of_multiple(session: Session, matrix: Poly) -> Iterator[Fact]:

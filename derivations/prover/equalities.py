@@ -122,7 +122,8 @@ def _by_length(session: Session, poly: Poly) -> Equation | None:
 def _by_weighted_length(session: Session, poly: Poly) -> Equation | None:
     """The same for V^(1/2) Z V^(1/2), with a definite symbol V."""
     algebra, context = session.algebra, session.context
-    for name in letters_in(poly) if poly.rows == poly.cols != ONE and len(poly.terms) <= 4 else ():
+    names = [word for word in session.evident.semidefinite if len(word) == 1][:4]
+    for name in names if poly.rows == poly.cols != ONE and len(poly.terms) <= 4 else ():
         weight, matrix = session.evident.semidefinite.get(name), algebra.word(name)
         if not (weight and is_strict(weight) and matrix.rows == poly.rows):
             continue

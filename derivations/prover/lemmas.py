@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _MOST_INVERSES = 6
-_MOST_DETERMINANTS = 4
+_MOST_DETERMINANTS = 6
 
 
 def note_signs(session: Session, goal: Poly) -> None:
@@ -184,10 +184,8 @@ def _note_range(session: Session, fact: Fact, kernel: Poly, other: Poly) -> None
 def _note_determinants(session: Session) -> None:
     """The determinant grows with a semidefinite matrix."""
     context = session.context
-    letters = letters_of(session.algebra, Role.DETERMINANT)
-    unsolved = [m for name, m in letters if session.algebra.word(name).atoms[0] not in session.scalars.rules]
-    written = [matrix for _, matrix in letters[:_MOST_DETERMINANTS] if not partition_of(matrix, matrix.rows)]
-    matrices = list(dict.fromkeys([*written, *unsolved]))[: _MOST_DETERMINANTS + 1]
+    matrices = [matrix for _, matrix in letters_of(session.algebra, Role.DETERMINANT)]
+    matrices = [m for m in matrices if m == m.T and not partition_of(m, m.rows)][:_MOST_DETERMINANTS]
     matrices += list(dict.fromkeys(session.algebra.identity(matrix.rows) for matrix in matrices))
     for lesser, greater in permutations(matrices, 2):
         if lesser.rows == greater.rows and (base := inequalities.by_knowledge(session, lesser)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derivations.kernel import NIL, Fact, Poly, Ratio, Role, equations, indices, order, spectra
 from derivations.kernel.multilinear import Piece, pieces
 from derivations.prover import consequences, equalities
-from derivations.prover.equation import Equation, multiplied
+from derivations.prover.equation import Equation
 from derivations.prover.words import letters_in, monomial_terms, name_of, ones_vectors, role_of_atom, rotations
 from derivations.terms import ONE
 
@@ -124,9 +124,7 @@ def relate_to_traces(session: Session, goal: Poly) -> None:
         for matrix in [*diagonals, *(algebra.word(word) for word in inner if word)] if diagonals else ():
             vector = indices.index_vector(context, size, "i_0")
             if matrix.rows == size and session.first_time("ones", matrix):
-                column = equalities.by_rewriting(session, matrix * vector - vector * (vector.T * matrix * vector))
-                if column:
-                    row = multiplied(context, algebra.word(name).T, column)
+                if row := equalities.by_rewriting(session, (algebra.word(name) - vector).T * matrix * vector):
                     fact, session.sums_as_written = row.fact, True
                     try:
                         total = indices.summation(context, name_of(vector), fact)

@@ -123,7 +123,7 @@ def trial(sample, effort):
     """The prover's status, and what is wrong, if anything. The cross-check is run only where it can disagree."""
     from derivations.prover import prove
 
-    status = prove(sample.statement, effort=effort).status
+    status = prove(sample.statement, effort=effort, samples=False).status
     if status == "open" and not sample.is_sound:
         return status, None
     return status, disagreement(status, examine(sample.statement, effort=effort), sample.is_sound)
