@@ -1,1 +1,4 @@
-"""Samplers, arithmetic, expectations and the search for counterexamples."""
+"""Searches for counterexamples to relations between matrix expressions. It is internal, and knows nothing of SymPy.
+
+Start at `search`. A problem is made of `expressions`, with `calculus`, and stated as in `problem`.
+"""

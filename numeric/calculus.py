@@ -25,6 +25,7 @@ from numeric.expressions import (
     reshaped,
     size_value,
     substitute,
+    total,
     trace,
     unknown,
     walk,
@@ -51,7 +52,7 @@ def directional(expr: Expr, variable: Expr, direction: Expr) -> Change:
 
 def _total(*changes: Change) -> Change:
     present = [change for change in changes if change is not None]
-    return sum(present[1:], present[0]) if present else None
+    return total(present) if present else None
 
 
 def _or_zero(change: Change, like: Expr) -> Expr:

@@ -81,24 +81,24 @@ class Step:
             return draw.rng.choice(aligned or fitting)
         return draw.rng.choices([name for name, _ in self.ranking], [0.2**misses for _, misses in self.ranking])[0]
 
-    def choose(self, evaluator: Evaluator, draw: Draw, hint: Matrix | str | None) -> tuple[Matrix, str] | None:
-        """A value and its family. The hint, a value or a family, is tried first."""
+    def choose(self, evaluator: Evaluator, draw: Draw, hint: Matrix | str | None) -> Matrix | None:
+        """The hint, a value or a family, is tried first."""
         choice = _Choice(self, evaluator, draw)
         try:
             if self.definition:
                 value = evaluator.value(self.definition[1])
-                return None if choice.missed(value, [self.definition[0]]) else (value, "general")
+                return None if choice.missed(value, [self.definition[0]]) else value
             if hint is not None and not isinstance(hint, str) and (value := choice.completed(hint)) is not None:
-                return value, ""
+                return value
             for attempt in range(ATTEMPTS):
                 name = hint if isinstance(hint, str) and attempt == 0 else self.family(draw, attempt)
                 value = FAMILIES[name].build(draw, *choice.shape)
                 evaluator.context.meter.spend(4 + choice.shape[0] * choice.shape[1] // 2)
                 scaled = value * draw.rng.choice(draw.mood.scales)
                 if not choice.missed(scaled):
-                    return scaled, name
+                    return scaled
                 if (value := choice.completed(value, last_resort=attempt >= ATTEMPTS - 3)) is not None:
-                    return value, name
+                    return value
         except (Infeasible, NoValue):
             pass
         return None

@@ -37,7 +37,9 @@ class Averager:
     trusted: bool = True  # Whether every estimate's variance is known to be finite.
 
     def __call__(self, evaluator: Evaluator, mean: Expr) -> Matrix:
-        (integrand,), parts = mean.args, self.law.marginal(mean.bound)
+        (integrand,) = mean.args
+        is_cubic = degree(integrand, frozenset(mean.bound)) <= 3
+        parts = self.law.for_cubics(mean.bound) if is_cubic else self.law.marginal(mean.bound)
         noisy = frozenset(variable for part in parts for noise in part.noises for variable in noise.loads)
         if degree(integrand, noisy) == inf:
             integrand = _without_zeros(integrand, noisy, _somewhere(evaluator, integrand, parts))

@@ -6,7 +6,7 @@ formula that only helps to compute something else, and its failure leaves the va
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import inf
 from typing import Any, Literal, NamedTuple
@@ -25,10 +25,10 @@ class Size(NamedTuple):
     constant: int = 0
 
     def value(self, dims: Dims) -> int:
-        total = self.constant
+        result = self.constant
         for name, count in self.dims:
-            total += count * dims[name]
-        return total
+            result += count * dims[name]
+        return result
 
 
 ONE = Size((), 1)
@@ -108,6 +108,12 @@ def fresh(like: Expr, owner: Hashable) -> Expr:
 
 def shape_of(variable: Expr, dims: Dims) -> tuple[int, int]:
     return variable.data.rows.value(dims), variable.data.cols.value(dims)
+
+
+def total(terms: Sequence[Expr]) -> Expr:
+    """A long sum is split in halves, which keeps it shallow."""
+    middle = (len(terms) + 1) // 2
+    return terms[0] if len(terms) == 1 else total(terms[:middle]) + total(terms[middle:])
 
 
 def constant(value: int | Fraction) -> Expr:
@@ -271,7 +277,7 @@ def _degree(expr: Expr, inner: list[float]) -> float:
         return sum(inner)
     if expr.op == "power" and not expr.data.dims and inner[0] < inf:
         return inner[0] * expr.data.constant
-    if expr.op == "require" and inner[0] < inf and (inner[0] == 0 or expr.data[0] in ("defined", "zero")):
+    if expr.op == "require" and inner[0] < inf and inner[0] <= {"defined": inf, "zero": 1}.get(expr.data[0], 0):
         return inner[1]
     return inf
 

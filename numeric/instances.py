@@ -24,18 +24,18 @@ from numeric.solving import defining
 
 PLANS = 6
 LAW_ATTEMPTS = 8
+_NOT_RATIONAL = ("root", "logarithm", "largest_eigenvalue", "require", "bisection")
 
 Hints = Mapping[Expr, Matrix | str]
 
 
 @dataclass(frozen=True)
 class Instance:
-    """Meets the givens. `families`, `plan` and `seed` let a similar instance be made."""
+    """Meets the givens. `plan` and `seed` let a similar instance be made."""
 
     dims: Dims
     values: Mapping[Expr, Matrix]
     law: Law
-    families: Mapping[Expr, str]
     plan: int
     seed: int
 
@@ -72,6 +72,7 @@ class Constructor:
             return None
         free = [entry for entry in self.givens.random if entry.symbol in rewritten.free]
         is_affine = relation.sign != "!=" and degree(rewritten.difference, self.givens.random_symbols) <= 1
+        # With no law given, a symbol may be constant, so its mean had better meet the given too.
         if is_affine or all(entry.mean.op == "symbol" and entry.mean.data.owner for entry in free):
             return rewritten.map(lambda side: substitute(side, {entry.symbol: entry.mean for entry in free}))
         return None
@@ -108,20 +109,19 @@ class Constructor:
         self, dims: Dims, mood: Mood, plan: int, seed: int, meter: Meter, hints: Hints | None = None
     ) -> Instance | None:
         draw, evaluator = Draw(Random(seed), mood, dims), Evaluator(Context(dims, meter), {})
-        values, families = {}, {}
+        values = {}
         try:
             wished = {**self._block_hints(draw), **(hints or {})}
             for step in self.steps(plan):
                 chosen = step.choose(evaluator, draw, wished.get(step.variable))
                 if chosen is None:
                     return None
-                values[step.variable], families[step.variable] = chosen
-                evaluator.known[step.variable] = chosen[0]
-                draw.seen.append(chosen[0])
+                values[step.variable] = evaluator.known[step.variable] = chosen
+                draw.seen.append(chosen)
             law = self._law(evaluator, values, Random(seed)) if self.givens.random else Law()
         except NoValue:
             return None
-        return None if law is None else Instance(dims, values, law, families, plan, seed)
+        return None if law is None else Instance(dims, values, law, plan, seed)
 
     def _block_hints(self, draw: Draw) -> Hints:
         """The blocks of a matrix that must be semidefinite are best drawn together."""
@@ -184,9 +184,6 @@ def _holds_almost_surely(relation: Relation, evaluator: Evaluator, part: Part, r
         return False
     is_constant = exact.is_zero(exact.subtract(here.value(relation.difference), there.value(relation.difference)))
     return is_constant or not relation.is_order
-
-
-_NOT_RATIONAL = ("root", "logarithm", "largest_eigenvalue", "require", "bisection")
 
 
 def _is_gram(expr: Expr) -> bool:

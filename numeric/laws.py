@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
 from math import isqrt
 from random import Random
@@ -58,9 +59,24 @@ class Law:
     mixtures: tuple[Mixture, ...] = ()
 
     def marginal(self, symbols: Iterable[Expr]) -> Mixture:
-        wanted = frozenset(symbols)
+        return joined(self._of(frozenset(symbols)))
+
+    def for_cubics(self, symbols: Iterable[Expr]) -> Mixture:
+        """A shorter mixture with the same first three moments: one group varies, and the rest are at their means."""
+        mixtures = self._of(frozenset(symbols))
+        if len(mixtures) == 1:
+            return mixtures[0]
+        means = {variable: _mean(mixture, variable) for mixture in mixtures for variable in mixture[0].centre}
+        varied = (part._replace(centre={**means, **part.centre}) for mixture in mixtures for part in mixture)
+        return (Part(fmpq(1 - len(mixtures)), means), *varied)
+
+    def _of(self, wanted: frozenset[Expr]) -> list[Mixture]:
         relevant = [mixture for mixture in self.mixtures if not wanted.isdisjoint(mixture[0].centre)]
-        return joined([[_restricted(part, wanted) for part in mixture] for mixture in relevant])
+        return [tuple(_restricted(part, wanted) for part in mixture) for mixture in relevant]
+
+
+def _mean(mixture: Mixture, variable: Expr) -> Matrix:
+    return reduce(exact.add, (part.centre[variable] * part.probability for part in mixture))
 
 
 def _restricted(part: Part, wanted: frozenset[Expr]) -> Part:

@@ -45,7 +45,7 @@ class Sampler:
 
     def __init__(self, givens: Givens, seed: int) -> None:
         self.constructor = Constructor(givens)
-        self._rng = Random(f"instances {seed}")
+        self._seed = seed
         self._attempts: list[tuple[Instance | None, int]] = []
         self._records = [[0, 0] for _ in range(PLANS)]  # The successes and the attempts of each plan.
 
@@ -57,7 +57,7 @@ class Sampler:
             yield self._attempts[place]
 
     def _attempt(self, place: int) -> tuple[Instance | None, int]:
-        rng, meter = self._rng, Meter(MOST_STEPS)
+        rng, meter = Random(f"instance {self._seed} {place}"), Meter(MOST_STEPS)
         mood, sizes = SCHEDULE[place % len(SCHEDULE)]
         if place >= len(SCHEDULE) * 2 and rng.random() < 0.6:  # Typical values have had their turn.
             mood = mood._replace(special=0.85)

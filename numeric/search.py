@@ -43,6 +43,7 @@ class Report:
     undefined: Trial | None = None
     times_undefined: int = 0
     undecided: Counter[str] = field(default_factory=Counter)  # By reason.
+    is_complete: bool = False  # Whether every phase of the search ran.
 
 
 def search(givens: Givens, claim: Relation, *, seed: int = 0, effort: float = 1.0, shrink: bool = True) -> Report:
@@ -96,13 +97,14 @@ class _Hunt:
             return
         if self.report.statistical or not self.held:
             self._escape_poles(self.first)
-        elif self.has_rare_cases:
+        if not self.held or (self.has_rare_cases and not self.report.statistical):
             self._survey(self.first)
         if self.claim.is_order and self.held and not self.report.statistical:
             self._rescale()
             self._grow(self.first)
             self._climb()
         self._aim(self.first)
+        self.report.is_complete = True
 
     def _allowance(self, share: float) -> float:
         return self.spent + share * STEPS * self.effort
@@ -140,10 +142,8 @@ class _Hunt:
 
     def _sample(self) -> None:
         """Goes on for longer while few instances have told anything, and where only rare ones may tell."""
-        enough, usual = (
-            max(3, ENOUGH_INSTANCES * self.effort),
-            STEPS * max(self.effort, 0.125) * (2 if self.claim.is_order else 0.75),
-        )
+        enough = max(3, ENOUGH_INSTANCES * self.effort)
+        usual = STEPS * max(self.effort, 0.125) * (2 if self.claim.is_order else 0.75)
         wanted = MOST_INSTANCES * self.effort * min(1, self.effort) if self.has_rare_cases else enough
         for place, (instance, cost) in enumerate(self.sampler.attempts(), start=1):
             self.spent += cost
@@ -175,7 +175,7 @@ class _Hunt:
         """A function with a pole has more moments in more dimensions, and Monte Carlo needs them."""
         allowance = self._allowance(20)
         for grown in self._enlarged():
-            for size in (7, 12, 18, 26):
+            for size in (7, 12, 18, 26, 54):
                 dims = self._sized(grown, size, 1) if self.spent < allowance else None
                 trial = dims and self._variant(like, {}, _PLAIN, dims)
                 if trial and trial.result == "held" and trial.trusted:
@@ -189,9 +189,7 @@ class _Hunt:
     def _rescale(self) -> None:
         """Makes each symbol tiny, and huge."""
         allowance = self._allowance(0.5)
-        like = max(
-            self.held[:6], key=lambda trial: trial.margin < inf and max(trial.instance.dims.values(), default=1) <= 3
-        )
+        like = max(self.held[:6], key=lambda trial: trial.margin < inf and _is_small(trial.instance, 3))
         for variable, value in like.instance.values.items():
             for exponent in (-30, 30):
                 if self.spent < allowance:
@@ -214,7 +212,7 @@ class _Hunt:
         """From the instances that came closest to breaking an order, keeps each change that comes closer."""
         closest: dict[tuple[int, ...], Trial] = {}
         for trial in sorted(self.held, key=lambda trial: trial.margin):
-            if trial.margin < inf and trial.instance.values and max(trial.instance.dims.values(), default=1) <= 4:
+            if trial.margin < inf and trial.instance.values and _is_small(trial.instance, 4):
                 closest.setdefault(tuple(trial.instance.dims.values()), trial)
         starts = list(closest.values())[:3]
         for best in starts:
@@ -242,12 +240,13 @@ class _Hunt:
         return turn * value * turn.transpose() if value == value.transpose() else turn * value
 
     def _aim(self, like: Instance) -> None:
+        """Tries the computed points, starting from a few small instances of each size."""
         aim = Aim(self.givens, self.claim, wants_gap=self.report.undefined is None)
         for dims in aim.sizes(self.constructor.sizes):
             self._variant(like, {}, _PLAIN, dims)
         by_size: dict[tuple[int, ...], list[Instance]] = {}
         for instance in (trial.instance for trial in self.held[:40]):
-            if all(map(_is_small, instance.values.values())):
+            if _is_small(instance, 3):
                 by_size.setdefault(tuple(instance.dims.values()), []).append(instance)
         allowance = self._allowance(0.4 if self.claim.is_order else 0.2)
         for turn in range(3):
@@ -259,5 +258,5 @@ class _Hunt:
                 self.spent += meter.spent
 
 
-def _is_small(value: Matrix) -> bool:
-    return exact.is_exact(value) and max(exact.shape(value)) <= 3
+def _is_small(instance: Instance, side: int) -> bool:
+    return all(exact.is_exact(value) and max(exact.shape(value)) <= side for value in instance.values.values())

@@ -23,7 +23,7 @@ def shrunk(trial: Trial, claim: Relation, constructor: Constructor) -> Trial:
         pass
     shrinker.meter = Meter(STEPS)
     shrinker.redraw(shrinker.best.instance.dims)
-    while shrinker.simplify_values():
+    while shrinker.simplify_values() or shrinker.lower_sizes():
         pass
     return shrinker.best
 
@@ -75,17 +75,17 @@ class _Shrinker:
 
     def lower_sizes(self) -> bool:
         for dims in self._smaller(self.best.instance.dims):
-            if self.constructor.sizes.allows(dims):
-                corners = {
-                    variable: exact.submatrix(
-                        value, *map(range, map(min, shape_of(variable, dims), exact.shape(value)))
-                    )
-                    for variable, value in self.best.instance.values.items()
-                }
-                fitting = {v: value for v, value in corners.items() if exact.shape(value) == shape_of(v, dims)}
-                if self._improves(dims, fitting) or self.redraw(dims):
-                    return True
+            if self.constructor.sizes.allows(dims) and (self._improves(dims, self._corners(dims)) or self.redraw(dims)):
+                return True
         return False
+
+    def _corners(self, dims: Dims) -> Hints:
+        corners = {}
+        for variable, value in self.best.instance.values.items():
+            rows, cols = shape_of(variable, dims)
+            if rows <= value.nrows() and cols <= value.ncols():
+                corners[variable] = exact.submatrix(value, range(rows), range(cols))
+        return corners
 
     @staticmethod
     def _smaller(dims: Dims) -> Iterator[Dims]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import islice, permutations
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations, product
 
 from numeric.evaluator import Context, Evaluator
 from numeric.expressions import Dims, Meter, walk
 from numeric.problem import Relation
+
+MOST_CHECKS = 4000  # Of one given, for one wish.
 
 Values = tuple[int, ...]
 
@@ -41,19 +43,17 @@ class SizeChooser:
         """Reorders the wish, and then changes one dimension at a time for as long as that meets more givens."""
         if not self._missed(wish):
             return wish
+        checks = iter(range(MOST_CHECKS // len(self.relations)))
         for start in (min(islice(permutations(wish), 24), key=self._missed), tuple(1 for _ in wish)):
             current: Values | None = start
-            while current is not None and self._missed(current):
-                current = self._improved(current)
+            while current is not None and (misses := self._missed(current)):
+                allowed = zip(self._neighbours(current), checks, strict=False)
+                current = next((other for other, _ in allowed if self._missed(other) < misses), None)
             if current is not None:
                 return current
         return None
 
-    def _improved(self, values: Values) -> Values | None:
-        moves = sorted(
-            ((place, choice) for place in range(len(values)) for choice in self._choices),
-            key=lambda move: abs(move[1] - values[move[0]]),
-        )
-        neighbours = [(*values[:place], choice, *values[place + 1 :]) for place, choice in moves]
-        neighbours += [tuple(value + shift for value in values) for shift in self._choices]
-        return next((other for other in neighbours if self._missed(other) < self._missed(values)), None)
+    def _neighbours(self, values: Values) -> Iterator[Values]:
+        moves = sorted(product(range(len(values)), self._choices), key=lambda move: abs(move[1] - values[move[0]]))
+        yield from ((*values[:place], choice, *values[place + 1 :]) for place, choice in moves)
+        yield from (tuple(value + shift for value in values) for shift in self._choices)

@@ -74,6 +74,12 @@ def _tried(claim: Relation, instance: Instance, averager: Averager, meter: Meter
             shown = _at(claim, instance, evaluator, simple, averager)
             trial = shown if shown.result == trial.result else trial
         trials.append(trial)
+    if any(trial.result == "broken" for trial in trials):  # A counterexample defines every term almost surely.
+        points = (
+            draw_points(part, Random(0), reach)[1] for part in parts for reach in (8, -8)[: 1 + bool(part.noises)]
+        )
+        others = (_at(claim, instance, evaluator, point, averager) for point in points)
+        trials += [trial for trial in others if trial.result == "undefined"]
     return min(trials, key=lambda trial: (_WORST_FIRST.index(trial.result), trial.margin))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from flint import arb
+from flint import arb, ctx
 
 from derivations.crosscheck.finding import Instance, Value
 from derivations.terms import Statement, Term, unfold
@@ -31,6 +31,7 @@ def value_of(matrix: Matrix, is_scalar: bool, digits: int = 12) -> Value:
     return rows[0][0] if is_scalar else rows
 
 
+@ctx.workprec(exact.PRECISION)
 def sides_of(trial: Trial, is_scalar: bool) -> list[Value]:
     """With enough digits to show that they differ, if they do."""
     for digits in (6, 12, 30, 60):

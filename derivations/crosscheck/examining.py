@@ -8,6 +8,7 @@ from derivations.crosscheck.translation import problem_of
 from derivations.terms import Statement, Variable
 from numeric.problem import Givens
 from numeric.search import search
+from numeric.spectra import may_be_symmetric
 from numeric.trials import ERROR_LEVEL, Trial
 
 # Fewer undefined instances than this, or any whose result is unknown, are too little to say "never defined".
@@ -16,11 +17,16 @@ LEAST_FOR_NEVER = 8
 
 def examine(statement: Statement, *, seed: int = 0, effort: float = 1.0, shrink: bool = True) -> Finding:
     """Tries the statement on constructed instances. The work is proportional to `effort`."""
-    givens, claim = problem_of(statement)
-    report = search(givens, claim, seed=seed, effort=effort, shrink=shrink)
+    try:
+        givens, claim = problem_of(statement)
+        report = search(givens, claim, seed=seed, effort=effort, shrink=shrink)
+    except RecursionError:
+        return Finding("no instance", reason="a product is too long, or a term nests too deeply")
     if report.broken:
-        counterexample = _counterexample(statement, givens, report.broken)
-        return Finding("broken", report.held + 1, counterexample, evidence=counterexample.evidence, givens_met=True)
+        example = _counterexample(statement, givens, report.broken)
+        lopsided = claim.is_order and not all(map(may_be_symmetric, report.broken.sides))
+        reason = "a side of the Loewner order is not symmetric" if lopsided else ""
+        return Finding("broken", report.held + 1, example, evidence=example.evidence, givens_met=True, reason=reason)
     gap = _gap(statement, givens, report.undefined) if report.undefined else None
     if report.held:
         evidence: Evidence = "statistical" if report.statistical else "exact"
@@ -30,7 +36,9 @@ def examine(statement: Statement, *, seed: int = 0, effort: float = 1.0, shrink:
         return Finding("no instance", gap=gap, givens_met=True, reason=reason)
     if gap:
         reason = f"each of the {report.times_undefined} instances of the givens that were found leaves a term undefined"
-        outcome: Outcome = "never defined" if report.times_undefined >= LEAST_FOR_NEVER else "no instance"
+        outcome: Outcome = (
+            "never defined" if report.is_complete and report.times_undefined >= LEAST_FOR_NEVER else "no instance"
+        )
         return Finding(outcome, gap=gap, givens_met=True, reason=reason)
     return Finding("no instance", reason="no instance of the givens was found")
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations
 from math import inf
-from operator import add, matmul
+from operator import matmul
 from typing import Any
 
 from derivations import terms
@@ -93,7 +93,7 @@ TERMS: dict[type, Callable[[Translator, Any], Expr]] = {
     terms.Zeros: lambda t, x: ex.filled(size(x.rows), size(x.cols), 0),
     terms.Ones: lambda t, x: ex.filled(size(x.size), ex.ONE, 1),
     terms.UnitVector: lambda t, x: ex.unit(size(x.size), t(x.position), x),
-    terms.Plus: lambda t, x: reduce(add, map(t, x.terms)),
+    terms.Plus: lambda t, x: ex.total([t(term) for term in x.terms]),
     terms.Negative: lambda t, x: -t(x.operand),
     terms.Times: lambda t, x: reduce(matmul, map(t, x.factors)),
     terms.Quotient: _quotient,

@@ -119,6 +119,15 @@ def test_a_convex_function_of_a_number_is_minimised():
     assert found(givens, claim).outcome == "broken"
 
 
+def test_a_loewner_claim_with_a_lopsided_side_is_broken_for_that_reason():
+    assert "not symmetric" in found([SQUARES], r"A \preceq A + I").reason
+
+
+def test_a_law_that_leaves_a_term_undefined_gives_no_counterexample():
+    givens = [SCALARS, r"x \sim (0, 1)"]
+    assert found(givens, r"\frac{x}{x} = \mathbb{E}[x^+ x]").outcome == "held"
+
+
 def test_contradictory_givens_are_no_pass():
     finding = found([SQUARES, r"A \succ 0", r"\operatorname{tr}(A) < 0"], "A = B", effort=0.2)
     assert (finding.outcome, finding.givens_met) == ("no instance", False)
@@ -129,8 +138,10 @@ def test_contradictory_givens_are_no_pass():
     [
         ([SCALARS], r"\min_x (x^4 - x^2) \le 0", "minimises only"),
         ([r"n \in \mathbb{N}", r"n \ge 100000"], "I_n^2 = I_n", "rows or columns"),
+        ([SQUARES], "A B " * 450 + "= A", "too long"),
         ([], "((3^{200})^{200})^{200} > 0", "too long"),
     ],
+    ids=["quartic", "huge size", "long product", "long number"],
 )
 def test_what_is_out_of_reach_is_given_up_with_the_reason(givens, claim, reason):
     finding = found(givens, claim, effort=0.1)

@@ -51,7 +51,7 @@ def test_instances_meet_the_givens(relations, check):
 
 
 def test_instances_cover_the_edge_cases():
-    found = instances(Relation(A, ">=", ZERO))
+    found = instances(Relation(A, ">=", ZERO), count=160)
     sizes = {(instance.dims["n"], instance.dims["d"]) for instance in found}
     assert (1, 1) in sizes
     assert {np.sign(n - d) for n, d in sizes} == {-1, 0, 1}
