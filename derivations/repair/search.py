@@ -19,7 +19,7 @@ _SECONDS = 4.0
 _MOST_SCREENED = 250
 _MOST_PROOFS = 3
 _EFFORTS_TO_SCREEN = (0.03, 0.2)
-_EFFORT_TO_PROVE = 0.5
+_EFFORT_AT_ONCE = 0.05
 
 
 def with_repairs(result: Result, options: Options) -> Result:
@@ -35,7 +35,7 @@ class _Search:
 
     def __init__(self, result: Result, options: Options) -> None:
         self.result = result
-        self.options = replace(options, only="prover", effort=_EFFORT_TO_PROVE)
+        self.options = replace(options, only="prover")
         self.found = list(result.suggestions)
         self.near_miss: Suggestion | None = None
         self.seen = {result.statement}
@@ -98,7 +98,11 @@ class _Search:
         return finding
 
     def proves(self, statement: Statement) -> bool:
-        return verify(statement, self.options).verdict == "proved"
+        """Most true candidates yield at once. A long search is dear, so one that does not is screened again."""
+        if verify(statement, replace(self.options, effort=_EFFORT_AT_ONCE, library=False)).verdict == "proved":
+            return True
+        finding = examine(statement, seed=self.options.seed, shrink=False)
+        return finding.outcome == "held" and not finding.gap and verify(statement, self.options).verdict == "proved"
 
     def holds_by_signs(self, statement: Statement) -> bool:
         """Whether an inequality only sets a nonnegative side against a nonpositive one, which repairs nothing."""
