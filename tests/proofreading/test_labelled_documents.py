@@ -26,7 +26,7 @@ def verdicts_by_line(path, text, options):
 
 @pytest.mark.parametrize("path", DOCUMENTS, ids=lambda path: path.name)
 def test_the_findings_are_exactly_the_slips_without_any_given(path):
-    found, labels = verdicts_by_line(path, bare(path.read_text()), Options(only="numeric", effort=0.4))
+    found, labels = verdicts_by_line(path, bare(path.read_text()), Options(only="numeric", effort=0.6))
     assert [line for line, verdicts in found.items() if verdicts & FINDINGS] == labels["wrong"]
     assert [line for line in labels["right"] if found[line] != {"tested"}] == []
 

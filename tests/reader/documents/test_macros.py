@@ -1,7 +1,8 @@
 import pytest
 from support.documents import steps_of, texts_of
 
-from derivations.reader.documents import DocumentError, files, read_document
+from derivations.reader.documents import DocumentError, read_document
+from derivations.reader.documents.markup import files
 
 
 @pytest.mark.parametrize(

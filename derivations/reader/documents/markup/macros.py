@@ -18,8 +18,8 @@ from derivations.reader.documents.markup.tokens import (
 from derivations.reader.documents.step import DocumentError
 
 MAX_MACRO_DEPTH = 60
-MAX_GROWTH = 30  # Tokens of work for each token that was written, beyond the allowance that any file has.
-ALLOWANCE = 200_000
+MAX_EXPANSION = 100_000  # Tokens of work at one place.
+MAX_GROWTH = 30  # Each written token that is passed earns back this many.
 FINAL = -1  # The depth of a command that `\let` saved before it was redefined.
 
 # These give a document its structure or a formula its meaning, whatever look an author gives them.
@@ -48,16 +48,20 @@ class Expander(Stream):
         super().__init__()
         self.macros: dict[str, Macro] = {}
         self.in_formula = False
-        self._budget = ALLOWANCE
+        self._budget = MAX_EXPANSION
+        self._unread = 0  # The fewest tokens that have been left so far.
 
     def feed(self, tokens: Sequence[Token]) -> None:
-        self._budget += MAX_GROWTH * len(tokens)
         self.put_back(tokens)
+        self._unread = len(self)
 
     def expanded(self) -> Token | None:
         """The next token that is neither a definition nor a call."""
         while self:
             token = self.take()
+            if len(self) < self._unread:
+                self._budget = min(MAX_EXPANSION, self._budget + MAX_GROWTH * (self._unread - len(self)))
+                self._unread = len(self)
             if token.text[0] != "\\" or token.depth == FINAL:
                 return token
             if token.text in _DEFINERS:
@@ -76,7 +80,7 @@ class Expander(Stream):
         if token.depth >= MAX_MACRO_DEPTH or self._budget < 0:
             raise DocumentError(
                 f"{token.place}: {token.text} is recursive, or expands past the limit ({MAX_MACRO_DEPTH} levels, "
-                f"or {MAX_GROWTH} times the document's length). Define it without itself."
+                f"or {MAX_EXPANSION:,} tokens). Define it without itself."
             )
         if macro.is_delimiter and not self.accept("*"):
             self.option()

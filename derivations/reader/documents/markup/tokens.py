@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+MAX_BRACES = 60  # Inside each other, in one argument.
+MAX_OPTION = 500  # Tokens in an optional argument.
 PARAGRAPH = r"\par"
 DIRECTIVES = ("@given", "@claim", "@reset", "@skip")
 DIRECTIVE_END = "@end"
@@ -158,7 +160,11 @@ class Stream:
                 del self._pending[place:]
                 return inside
             depth += (text == "{") - (text == "}")
-            if depth < 0 or self._ends_argument(text):
+            if (
+                not 0 <= depth < MAX_BRACES
+                or (closing == "]" and len(self) - place > MAX_OPTION)
+                or self._ends_argument(text)
+            ):
                 break
         return None
 

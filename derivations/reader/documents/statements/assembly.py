@@ -14,7 +14,7 @@ from derivations.reader.documents.statements.selection import Selection
 from derivations.reader.documents.statements.sorts import transposed_in
 from derivations.reader.documents.step import Origin, Step
 from derivations.reader.documents.understanding.claims import Claim
-from derivations.reader.documents.understanding.facts import Fact, Ledger
+from derivations.reader.documents.understanding.facts import MAX_NAMES, Fact, Ledger
 from derivations.reader.documents.understanding.mentions import MOMENTS, calls, mentions
 from derivations.reader.formulas import Scope, parse, read_statements
 from derivations.reader.formulas.symbols import UndeclaredError
@@ -43,6 +43,9 @@ class Assembly:
             return replace(self.blank, kind="unread", cause=error.cause)
         if function := self._unknown_function():
             cause = f"{function}(...) reads as a function that is not defined. Define it, or drop the brackets."
+            return replace(self.blank, kind="unread", cause=cause)
+        if len(self.view.unfolded(self.view.names(self.text))) > MAX_NAMES:
+            cause = f"It rests on more than {MAX_NAMES} names. Forget the early definitions with @reset."
             return replace(self.blank, kind="unread", cause=cause)
         if claim.is_definition:
             return self._definition()
@@ -191,5 +194,6 @@ class Assembly:
             for c in nearest
             if c.chain != own.chain or c.time < own.time
         ]
-        related = (text for text in texts if any(name in undeclared for name in view.free(view.names(text))))
+        rests = ((text, view.unfolded(view.names(text))) for text in texts)
+        related = (text for text, names in rests if len(names) <= MAX_NAMES and not set(names).isdisjoint(undeclared))
         return list(islice(related, NEIGHBOURS)) if undeclared else []

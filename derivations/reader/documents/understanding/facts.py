@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import sys
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -43,6 +42,7 @@ FactKind = Literal[
 LAW_KINDS: tuple[FactKind, ...] = ("law", "mean", "covariance", "second moment", "random")
 _IN_FORMULAS: tuple[FactKind, ...] = ("shape", "parts", *LAW_KINDS[:-1], "independence", "hypothesis", "definition")
 _REMARKS_KEPT = 3  # Of the doubts, and of the gaps, about one name.
+MAX_NAMES = 80  # That one step can rest on.
 _USES_CONSULTED = 30  # To tell how a name is used.
 
 
@@ -60,6 +60,7 @@ class Fact:
     firm_until: int = NEVER
     died: int = NEVER
     is_passing: bool = False  # It is due to die with its sentence, paragraph or section.
+    shelves: list[_Shelf] = field(default_factory=list)
 
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
@@ -79,20 +80,29 @@ class Fact:
 
 
 class _Shelf:
-    """Facts in the order of their birth. Asked at times that go forward, it looks at each dead fact only once."""
+    """Facts in the order of their birth. Asked at times that go forward, it works only when one is born or dies."""
 
     def __init__(self) -> None:
         self.facts: list[Fact] = []
+        self.next_death = NEVER  # Among the live ones, or sooner.
         self._time = self._seen = 0
         self._live: list[Fact] = []
 
+    def add(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        fact.shelves.append(self)
+
     def at(self, time: int) -> list[Fact]:
         if time < self._time:
-            self._time, self._seen, self._live = 0, 0, []
-        if time > self._time:
-            end = bisect_left(self.facts, time, self._seen, key=lambda fact: fact.born)
-            self._live = [fact for fact in (*self._live, *self.facts[self._seen : end]) if fact.died > time]
-            self._time, self._seen = time, end
+            self._seen, self._live = 0, []
+        self._time = time
+        while self._seen < len(self.facts) and (fact := self.facts[self._seen]).born < time:
+            self._live.append(fact)
+            self._seen += 1
+            self.next_death = min(self.next_death, fact.died)
+        if self.next_death <= time:
+            self._live = [fact for fact in self._live if fact.died > time]
+            self.next_death = min((fact.died for fact in self._live), default=NEVER)
         return self._live
 
 
@@ -118,10 +128,10 @@ class Ledger:
         fact.firm_until = fact.born if tentative else NEVER
         self.facts.append(fact)
         if fact.kind == "hypothesis":
-            self.hypotheses.facts.append(fact)
-        self._shelves[root(fact.subject), "subject"].facts.append(fact)
+            self.hypotheses.add(fact)
+        self._shelves[root(fact.subject), "subject"].add(fact)
         for name in dict.fromkeys(root(name) for mention in fact.mentions for name in mention.spellings):
-            self._shelves[name, fact.kind].facts.append(fact)
+            self._shelves[name, fact.kind].add(fact)
         return fact
 
     def _replace_repeated(self, fact: Fact) -> Fact | None:
@@ -136,6 +146,8 @@ class Ledger:
     def retire(self, facts: Iterable[Fact]) -> None:
         for fact in list(facts):
             fact.died = min(fact.died, self.tick())
+            for shelf in fact.shelves:
+                shelf.next_death = min(shelf.next_death, fact.died)
 
     def forget(self, names: Iterable[str]) -> list[str]:
         """Retires all that is said of the names and all that rests on them. Returns the definitions so lost."""
@@ -225,10 +237,10 @@ class View:
         return self.names_of(mentions(text))
 
     def unfolded(self, names: Iterable[str]) -> list[str]:
-        """The names, and all that their definitions rest on."""
+        """The names, and all that their definitions rest on. The search ends once it is past MAX_NAMES."""
         found = dict.fromkeys(names)
         pending = list(found)
-        while pending:
+        while pending and len(found) <= MAX_NAMES:
             if definition := self.definition(pending.pop()):
                 new = [name for name in self.names_of(definition.mentions) if name not in found]
                 found.update(dict.fromkeys(new))

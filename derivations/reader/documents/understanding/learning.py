@@ -123,7 +123,8 @@ class Learner:
 
     def is_circular(self, said: Said) -> bool:
         view = self.ledger.view()
-        return self.subject(said) in view.unfolded(view.names(said.right))
+        name, names = self.subject(said), view.names(said.right)
+        return name in (view.unfolded(names) if view.is_known(name) else names)
 
     def define(self, said: Said) -> None:
         name, parameters = self.subject(said), defined_by(said.left)[1]
