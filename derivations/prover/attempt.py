@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from derivations.terms import Formula
-
 Status = Literal["proved", "conditional", "contradictory", "undefined", "open"]
 
 
@@ -23,4 +21,3 @@ class Attempt:
     rules: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()  # The names of the lemmas that the proof applies.
     solver_calls: int = 0
-    used: tuple[Formula, ...] = ()  # The givens, as written, that the proof rests on.

@@ -13,6 +13,7 @@ from derivations.prover.evident import is_strict
 from derivations.prover.words import (
     borders,
     letters_of,
+    linear_in,
     linear_part,
     monomial_terms,
     role_of_atom,
@@ -92,11 +93,13 @@ def _matrix_parts(session: Session, goal: Poly, known: list[Fact]) -> Iterator[F
 def _below_traces(session: Session, word: str, goal: Poly) -> list[Fact]:
     """P <= tr(P) I, if the goal or a known bound has that trace."""
     size = session.algebra.shape(word)[0] if word else ONE
-    if size != ONE and set(session.algebra.trace(word, size).atoms) <= {
-        *goal.atoms,
-        *(a for v in session.evident.signs if v.size > 1 for a in v.atoms),
-    }:
-        return [order.below_trace(session.context, fact) for fact in filter(None, [session.evident.word(word, size)])]
+    wanted = {*goal.atoms, *session.evident.bounded_atoms}
+    if (
+        size != ONE
+        and set(session.algebra.trace(word, size).atoms) <= wanted
+        and (fact := session.evident.word(word, size))
+    ):
+        return [order.below_trace(session.context, fact)]
     return []
 
 
@@ -130,11 +133,9 @@ def _eliminating(search: Search, goal: Poly, fact: Fact) -> Iterator[Fact | None
     session = search.session
     for atom in fact.poly.atoms if len(_terms(fact.poly)) > 1 else ():
         if role_of_atom(session.algebra, atom) in (None, Role.LOGARITHM) and atom in goal.atoms:
-            own, wanted = (
-                linear_part(poly.ratio, lambda other, atom=atom: other == atom) for poly in (fact.poly, goal)
-            )  # type: ignore[misc]
-            if own and wanted and session.evident.divides(own[0][atom]):
-                sign = search.part(session.algebra.scalar(wanted[0][atom] / own[0][atom]), False)
+            own, wanted = (linear_in(poly.ratio, atom) for poly in (fact.poly, goal))
+            if own and wanted and session.evident.divides(own[0]):
+                sign = search.part(session.algebra.scalar(wanted[0] / own[0]), False)
                 yield sign and session.evident.times(sign, fact)
 
 
@@ -175,7 +176,7 @@ def by_top_eigenvalue(search: Search, goal: Poly) -> Iterator[Fact | None]:
     for name, matrix in letters_of(algebra, Role.TOP_EIGENVALUE):
         value = session.normal(algebra.word(name)).ratio
         is_atom = len(value.atoms) == 1 and value == Ratio.atom(value.atoms[0]) and value.atoms[0] in goal.atoms
-        linear = linear_part(goal.ratio, value.atoms.__contains__) if is_atom else None
-        if linear and not session.evident.scalar(slope := linear[0][value.atoms[0]]):
+        linear = linear_in(goal.ratio, value.atoms[0]) if is_atom else None
+        if linear and not session.evident.scalar(slope := linear[0]):
             fact = search.part(algebra.identity(matrix.rows).scaled(linear[1]) + matrix.scaled(slope))
             yield fact and sandwiched(session, fact, top_eigenvector(session, name))

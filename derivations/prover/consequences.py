@@ -48,12 +48,13 @@ def commute_diagonals(session: Session) -> None:
 def of_one_sided_inverses(session: Session) -> None:
     """L R = c I gives R L = c I, for square matrices."""
     algebra, context = session.algebra, session.context
-    for head, tail, equation in list(session.rewriter.rules.values()):
-        if len(tail) != 1 or tail[0][0] or not session.first_time("one-sided", head):
+    for rule in list(session.rewriter.rules.values()):
+        head, factor, equation = rule.head, rule.multiple_of_identity, rule.equation
+        if factor is None or not session.first_time("one-sided", head):
             continue
         for cut in square_cuts(algebra, head):
             left, right = algebra.word(head[:cut]), algebra.word(head[cut:])
-            turned = right * left - algebra.identity(left.rows).scaled(tail[0][1])
+            turned = right * left - algebra.identity(left.rows).scaled(factor)
             if not equalities.by_rules(session, turned) and (fact := session.evident.injective(head[cut:])):
                 inverse, cancels, _ = inverses.unruled_letter(session, fact)
                 parts = (right, equation.fact, inverse), (-turned, cancels, algebra.scalar(UNIT))
@@ -218,7 +219,7 @@ def _around_traces(session: Session, goal: Poly, rules: list[Rule]) -> None:
             )
             for word in (first.head + second.head[shared:] for shared in overlaps):
                 words += [word[k:] for k in range(1, len(word) // 2 + 1) if word[:k] == word[-k:]]
-    units = [rule.head for rule in rules if [word for word, _ in rule.tail] == [""] and len(rule.head) == 2]
+    units = [rule.head for rule in rules if rule.multiple_of_identity and len(rule.head) == 2]
     for word in map(algebra.atom_word, session.normal(goal).atoms):
         turns = (word[place:] + word[:place] for place in range(len(word)))
         words += [turn + unit for turn in turns for unit in units if algebra.shape(turn) == algebra.shape(unit)]

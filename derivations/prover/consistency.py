@@ -5,51 +5,51 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
-from derivations.kernel import NIL, Kind, Ratio, equations
-from derivations.prover import arithmetic, consequences, expectations
+from derivations.kernel import NIL, Fact, Kind, Ratio, equations
+from derivations.prover import arithmetic, consequences, expectations, premises
 from derivations.prover.equation import Contradiction
+from derivations.prover.words import generics
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
+_LARGEST = 12  # In monomials, of a fact that is worth the solver's time.
+
 
 def check(session: Session, has_conditions: bool) -> None:
     """Raises Contradiction if it finds one."""
-    algebra, context = session.algebra, session.context
     relations = [given for given in session.statement.meaning[0] if isinstance(given, t.Relation)]
-    subjects = [subject for subject in map(_subject, relations) if subject is not None]
+    subjects = {subject for subject in map(_subject, relations) if subject is not None}
     session.knowledge.about(None)
-    is_plain = len(set(subjects)) == len(relations) and set(subjects).isdisjoint(session.statement.random)
-    if is_plain and not has_conditions:
+    if len(subjects) == len(relations) and subjects.isdisjoint(session.statement.random) and not has_conditions:
         return
-    nothing = algebra.scalar(NIL)
+    nothing = session.algebra.scalar(NIL)
     if has_conditions:
         expectations.relate(session)
     if any(given.sign == "=" and _subject(given) is None for given in relations):
         session.settled(nothing)
         if session.rewriter.stuck or any(not rule.tail for rule in session.rewriter.rules.values()):
             consequences.of_rules(session, nothing)
-    known = [fact for fact in session.knowledge.about(None) if len(fact.poly.terms) <= 4]
-    scalars = [f if f.poly.is_scalar else equations.trace(context, f) for f in known if f.is_order or f.poly.is_scalar]
-    scalars = [*map(session.normalised, [*scalars, *arithmetic.dimension_facts(session)])]
-    for fact in scalars:
+    if absurd := arithmetic.from_premises(session, _scalar_facts(session), Kind.POSITIVE, nothing):
+        raise Contradiction(absurd)
+
+
+def _scalar_facts(session: Session) -> list[Fact]:
+    """All that is known of scalars, with the traces of the matrix inequalities."""
+    rules = dict(session.scalars.rules)
+    known = [fact for fact in session.knowledge.about(None) if fact.is_order or fact.poly.is_scalar]
+    facts = [equations.trace(session.context, fact) if fact.is_order else fact for fact in known]
+    facts += filter(None, (session.evident.scalar(Ratio.atom(atom)) for atom in rules))
+    facts = [session.normalised(fact) for fact in (*facts, *premises.of_dimensions(session))]
+    for fact in facts:
         if not fact.poly.atoms:
             session.knowledge.learn(fact)
-    solved = [rule.value for rule in session.scalars.rules.values() if rule.power == 1]
-    for atom in [atom for atom, rule in session.scalars.rules.items() if not rule.value.atoms]:
-        if sign := session.evident.scalar(Ratio.atom(atom)):
-            session.knowledge.learn(session.normalised(sign))
-    relations_left = [e.poly for e in session.scalars.unsolved] + [
-        r.equation.poly for r in session.scalars.rules.values() if r.power > 1
+    facts = [
+        fact for fact in facts if not generics(session.algebra, fact.poly.depends) and fact.poly.ratio.size <= _LARGEST
     ]
-    polys = [
-        poly for poly in [*(f.poly for f in scalars), *relations_left, *map(algebra.scalar, solved)] if not poly.depends
-    ]
-    atoms = sorted({atom for poly in polys for atom in session.normal(poly).atoms})
-    everything = algebra.scalar(sum(map(Ratio.atom, atoms), NIL))
-    premises = [*scalars, *arithmetic.premises_for(session, everything)] if atoms else []
-    if premises and (absurd := arithmetic.from_premises(session, premises, Kind.POSITIVE, nothing)):
-        raise Contradiction(absurd)
+    polys = [*(fact.poly for fact in facts), *(e.poly for e in session.scalars.nonlinear if not e.poly.depends)]
+    atoms = sorted({atom for poly in polys for atom in poly.atoms if atom not in rules or rules[atom].power > 1})
+    return facts + premises.about(session, session.algebra.scalar(sum(map(Ratio.atom, atoms), NIL)))
 
 
 def _subject(given: t.Relation) -> t.Term | None:

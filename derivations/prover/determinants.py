@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import permutations, product
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from derivations.kernel import UNIT, Fact, Poly, Role, determinants, indices
 from derivations.prover import equalities, invertibility
 from derivations.prover.equation import Equation
-from derivations.prover.words import letters_of, name_of, outer_cut, partition_of, square_cuts
+from derivations.prover.words import common_start, letters_of, name_of, outer_cut, partition_of, square_cuts
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
@@ -51,9 +50,9 @@ def _relate_products(session: Session) -> None:
     matrices = list(dict.fromkeys([*(matrix for _, matrix in letters[:4]), *left]))[:8]
     normal = {session.normal(matrix): matrix for _, matrix in letters}
     for a, b in permutations(matrices, 2):
-        if a.rows == b.rows and len(a.terms) * len(b.terms) <= 9 and session.first_time("product", a, b):
-            if whole := normal.get(session.normal(a * b)):
-                session.scalars.add(Equation.of(_product(session, a, b, whole)))
+        is_new = a.rows == b.rows and len(a.terms) * len(b.terms) <= 9 and session.first_time("product", a, b)
+        if is_new and (whole := normal.get(session.normal(a * b))):
+            session.scalars.add(Equation.of(_product(session, a, b, whole)))
 
 
 def _product(session: Session, left: Poly, right: Poly, whole: Poly) -> Fact:
@@ -145,7 +144,7 @@ def _factorings(matrix: Poly) -> Iterator[tuple[Poly, Poly]]:
     """As a first letter times the rest, or the rest times a last letter."""
     algebra = matrix.algebra
     for form, turn in ((matrix, lambda a, b: (a, b)), (matrix.T, lambda a, b: (b.T, a.T))):
-        if first := commonprefix(list(form.terms))[:1]:
+        if first := common_start(list(form.terms))[:1]:
             letter = algebra.word(first)
             yield turn(letter, Poly(algebra, letter.cols, form.cols, {word[1:]: c for word, c in form.terms.items()}))
 

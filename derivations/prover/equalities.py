@@ -112,11 +112,17 @@ def _by_length(session: Session, poly: Poly) -> Equation | None:
     length = -(poly.T * poly).trace()
     equation = by_rewriting(session, length)
     fact = equation.fact if equation else None
-    if fact is None and arithmetic.has_bounds(session):
+    if fact is None and _has_bounds(session):
         fact = inequalities.briefly(session, length, 3)
     if fact is None and session.scalars.unsolved:
         fact = arithmetic.prove(session, Kind.NONNEGATIVE, length)
     return fact and Equation.of(order.vanishing(session.context, session.evident.number(UNIT, poly.rows), poly, fact))
+
+
+def _has_bounds(session: Session) -> bool:
+    """Whether some known inequality might force an equality."""
+    weak = (fact.poly for fact in session.knowledge.about(None) if fact.kind is Kind.NONNEGATIVE)
+    return any(len(poly.terms) > 1 or session.evident.poly(-poly) for poly in weak)
 
 
 def _by_weighted_length(session: Session, poly: Poly) -> Equation | None:

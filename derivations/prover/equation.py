@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, final
 
 from derivations.kernel import UNIT, Context, Fact, Poly, Ratio, Refusal, equations
 from derivations.terms import ONE
@@ -16,6 +16,7 @@ class Contradiction(Exception):
         self.fact = fact
 
 
+@final
 class Equation:
     """Says that `poly` is zero."""
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _MOST_TERMS = 40
+_MOST_MIXED_TERMS = 4  # A term with a minus sign is seldom nonnegative.
 
 
 def is_strict(fact: Fact | None) -> bool:
@@ -41,6 +42,11 @@ class Evident:
         self.semidefinite: dict[str, Fact] = {}
         self.full_rank: dict[str, Fact] = {}
         self._found: dict[tuple[Any, ...], Fact | None] = {}
+
+    @property
+    def bounded_atoms(self) -> set[int]:
+        """Those of which more is known than a sign."""
+        return {atom for value in self.signs if value.size > 1 for atom in value.atoms}
 
     def forget_failures(self) -> None:
         self._found = {key: fact for key, fact in self._found.items() if fact and fact.kind is not Kind.NONNEGATIVE}
@@ -70,7 +76,7 @@ class Evident:
         if not value.atoms or self.context.nonzero_factors(value.numerator) is not None:
             return bool(value)
         facts = [self._nonzero_factor(factor) for factor, _ in self.factors(value.numerator)[1]]
-        for fact in facts if all(facts) else ():
+        for fact in filter(None, facts) if all(facts) else ():
             equations.division(self.context, fact)
         return all(facts)
 
@@ -135,11 +141,8 @@ class Evident:
         return None
 
     def _by_terms(self, value: Ratio, fewest: int = 2) -> Fact | None:
-        if (
-            not fewest <= value.size <= _MOST_TERMS
-            or any(number < 0 for _, number in value.monomials())
-            and value.size > 4
-        ):
+        has_minus = any(number < 0 for _, number in value.monomials())
+        if not fewest <= value.size <= (_MOST_MIXED_TERMS if has_minus else _MOST_TERMS):
             return None
         facts = []
         for term in monomial_terms(value):
@@ -151,7 +154,7 @@ class Evident:
     def _atom(self, atom: int) -> Fact | None:
         word = self.algebra.atom_word(atom)
         if self.algebra.letters[word[0]].role is Role.DIMENSION:
-            at_least_one = order.size_at_least_one(self.context, Size.named(self.algebra.letters[word].label))  # type: ignore[arg-type]
+            at_least_one = order.size_at_least_one(self.context, Size.named(self.algebra.letters[word].label))
             return order.addition(self.context, (at_least_one, self.number(UNIT)))
         if self.algebra.shape(word)[0] == ONE:
             return self.word(word, ONE) if len(word) > 1 else None
@@ -214,8 +217,9 @@ class Evident:
             if rule and rule.power == 1 and (nonzero := self.nonzero(rule.value)):
                 whole = equations.rewriting(context, nonzero, scaled(context, rule.equation, -UNIT).fact)
                 return equations.injective_factor(context, whole, matrix.T, matrix)
-        for head, tail, equation in list(self.session.rewriter.rules.values()):
-            if head.endswith(word) and len(tail) == 1 and not tail[0][0] and (nonzero := self.nonzero(tail[0][1])):
+        for known in list(self.session.rewriter.rules.values()):
+            head, factor, equation = known.head, known.multiple_of_identity, known.equation
+            if factor and head.endswith(word) and (nonzero := self.nonzero(factor)):
                 identity = equations.injective_product(context, nonzero, self.number(UNIT, matrix.cols))
                 whole = equations.rewriting(context, identity, scaled(context, equation, -UNIT).fact)
                 return equations.injective_factor(context, whole, algebra.word(head[: -len(word)], matrix.rows), matrix)

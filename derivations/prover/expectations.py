@@ -52,7 +52,7 @@ def relate(session: Session) -> None:
             with suppress(Refusal):
                 session.rewriter.add(Equation.of(moments.isotropy(context, name)))
         for symbol in sorted(integrability.random_in(context, core)):
-            law = session.statement.laws.get(algebra.letters[symbol].label)  # type: ignore[call-overload]
+            law = session.statement.laws.get(algebra.letters[symbol].label)
             if law is not None and not isinstance(law, t.TwoMoments):
                 _integrate_by_parts(session, core, symbol)
 
@@ -74,26 +74,25 @@ def _integrate_by_parts(session: Session, core: Poly, symbol: str) -> None:
 
 def note_signs(session: Session, goal: Poly) -> None:
     """A mean or a sum has the sign of its terms, and a joint covariance is semidefinite."""
-    context, algebra = session.context, session.algebra
-    present = letters_in(session.normal(goal))
-    for role in (Role.MEAN, Role.SUM):
-        for name, core in letters_of(algebra, role)[:_MOST_MEANS]:
-            if name not in present or not session.first_time("sign", name):
-                continue
+    algebra, present = session.algebra, letters_in(session.normal(goal))
+    for name, core in [*letters_of(algebra, Role.MEAN)[:_MOST_MEANS], *letters_of(algebra, Role.SUM)]:
+        if name in present and session.first_time("sign", name):
+            is_mean = algebra.letters[name].role is Role.MEAN
             with suppress(Refusal):
-                for signed in (core, -core) if core.rows == core.cols else ():
-                    if fact := inequalities.Search(session, False, 0).prove(signed):
-                        index = algebra.letters[name].label
-                        total = (
-                            moments.averaging(context, fact)
-                            if role is Role.MEAN
-                            else indices.summation(context, index, fact)
-                        )  # type: ignore[arg-type]
-                        session.knowledge.learn(total)
-                if role is Role.MEAN and core.is_scalar:
+                _note_sign(session, name, core)
+                if is_mean and core.is_scalar:
                     _note_convexity(session, core, algebra.word(name))
-                if role is Role.MEAN and len(symbols := sorted(core.depends)) == 2:
-                    _note_joint_covariance(session, [algebra.word(symbol) for symbol in symbols])
+                if is_mean and len(core.depends) == 2:
+                    _note_joint_moments(session, sorted(core.depends))
+
+
+def _note_sign(session: Session, name: str, core: Poly) -> None:
+    context, letter = session.context, session.algebra.letters[name]
+    for signed in (core, -core) if core.rows == core.cols else ():
+        if fact := inequalities.Search(session, False, 0).prove(signed):
+            is_mean = letter.role is Role.MEAN
+            total = moments.averaging(context, fact) if is_mean else indices.summation(context, letter.label, fact)
+            session.knowledge.learn(total)
 
 
 def _note_convexity(session: Session, core: Poly, mean: Poly) -> None:
@@ -114,17 +113,14 @@ def _note_convexity(session: Session, core: Poly, mean: Poly) -> None:
             session.knowledge.learn(moments.averaging(context, order.congruence(context, weight, outer)))
 
 
-def _note_joint_covariance(session: Session, symbols: list[Poly]) -> None:
-    context = session.context
-    laws = [session.statement.laws.get(session.algebra.letters[name_of(x)].label) for x in symbols]  # type: ignore[call-overload]
-    if None in laws or any(x.cols != t.ONE for x in symbols):
+def _note_joint_moments(session: Session, names: list[str]) -> None:
+    """E[w w'] >= 0, for w the stack of two vectors, centred or not, and for their centred sum and difference."""
+    context, algebra, laws = session.context, session.algebra, session.statement.laws
+    symbols, (u, v) = [algebra.letters[name].label for name in names], map(algebra.word, names)
+    if not (u.cols == v.cols == t.ONE and all(isinstance(symbol, t.Variable) and symbol in laws for symbol in symbols)):
         return
-    x, y = (symbol - meaning.value(context, t.unfold(law).mean) for symbol, law in zip(symbols, laws, strict=True))
+    x, y = (meaning.value(context, t.unfold(symbol - laws[symbol].mean)) for symbol in symbols)
     first, second = indices.injections(context, (x.rows, y.rows))
-    for vector in [
-        first * x + second * y,
-        first * symbols[0] + second * symbols[1],
-        *([x + y, x - y] if x.rows == y.rows else []),
-    ]:
+    for vector in [first * x + second * y, first * u + second * v, *([x + y, x - y] if x.rows == y.rows else [])]:
         square = order.congruence(context, session.evident.number(UNIT), vector.T)
         session.knowledge.learn(moments.averaging(context, square))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Role, order
+from derivations.kernel import UNIT, Fact, Kind, Poly, Ratio, Refusal, Role, order
 from derivations.prover import (
     arithmetic,
     bounds,
@@ -101,9 +102,10 @@ class Search:
         session.nodes_left -= 1
         session.algebra.spend(50)
         for method in _methods(self, goal):
-            for fact in method(self, goal):
-                if fact := self.fits(session.restated(fact, goal)):
-                    return fact
+            with suppress(Refusal):
+                for fact in method(self, goal):
+                    if fact := self.fits(session.restated(fact, goal)):
+                        return fact
         return None
 
 
@@ -217,6 +219,11 @@ def _by_search(session: Session, poly: Poly, strict: bool, hint: Term | None) ->
             if not is_inner:
                 session.nodes_left, session.top_depth = int(_NODES * session.effort.share * depth / 6), depth
             if fact := Search(session, strict, depth).prove(poly):
+                return fact
+        session.nodes_left = session.nodes_left if is_inner else _NODES // 5
+        # The rules may have turned a trace round to a size at which it is not a trace of anything semidefinite.
+        for fact in spectral.by_lifting(Search(session, strict, 3), poly) if poly.is_scalar and not is_inner else ():
+            if fact := session.restated(fact, poly):
                 return fact
     finally:
         session.is_searching = is_inner

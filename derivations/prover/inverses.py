@@ -48,13 +48,9 @@ def note_definite(session: Session, semidefinite: Fact | None, inverse: Poly) ->
     """G = G' P G is definite with P, and P with it."""
     if semidefinite is None or not session.first_time("definite", inverse):
         return
-    context, poly = session.context, semidefinite.poly
-    identity = session.restated(session.evident.number(UNIT, poly.rows), poly * inverse)
-    weak = identity and session.restated(order.congruence(context, semidefinite, inverse), inverse)
-    if identity and weak:
-        session.knowledge.learn(
-            order.definiteness(context, weak, equations.injective_factor(context, identity, poly, inverse))
-        )
+    context, injective = session.context, invertibility.by_left_inverse(session, semidefinite.poly, inverse)
+    if injective and (weak := session.restated(order.congruence(context, semidefinite, inverse), inverse)):
+        session.knowledge.learn(order.definiteness(context, weak, injective))
 
 
 def _known(session: Session, poly: Poly) -> Poly | None:
@@ -230,9 +226,9 @@ def pseudoinverse(session: Session, poly: Poly, hint: Term | None = None) -> Pol
             if session.normal(form) == poly:
                 return letter
     letter = functions.pseudoinverse_letter(session.context, poly)
-    if poly == poly.T and (semidefinite := session.evident.poly(poly)):
-        if fact := session.restated(order.congruence(session.context, semidefinite, letter), letter):
-            session.knowledge.learn(fact)
+    semidefinite = session.evident.poly(poly)
+    if semidefinite and (fact := session.restated(order.congruence(session.context, semidefinite, letter), letter)):
+        session.knowledge.learn(fact)
     return letter
 
 
@@ -255,7 +251,7 @@ def _plain_pseudoinverse(session: Session, poly: Poly) -> Poly | None:
                 left, right = (pseudoinverse(session, algebra.word(part)) for part in (word[:cut], word[cut:]))
                 return (right * left).scaled(UNIT / poly.terms[word])
     for guess in session.guesses:
-        if (guess.rows, guess.cols) == (poly.cols, poly.rows):
-            if all(equalities.by_rewriting(session, equation) for equation in functions.penrose(poly, guess)):
-                return guess
+        fits = (guess.rows, guess.cols) == (poly.cols, poly.rows)
+        if fits and all(equalities.by_rewriting(session, equation) for equation in functions.penrose(poly, guess)):
+            return guess
     return None

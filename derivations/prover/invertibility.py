@@ -73,9 +73,13 @@ def _by_search(session: Session, poly: Poly, hint: Term | None) -> Fact | None:
         if fact := inequalities.prove_order(session, poly, True, hint):
             return fact
     elif poly.rows == poly.cols and (inverse := inverses.explicit(session, session.normal(poly))):
-        identity = session.restated(session.evident.number(UNIT, poly.rows), inverse * poly)
-        return identity and equations.injective_factor(session.context, identity, inverse, poly)
+        return by_left_inverse(session, inverse, poly)
     return by_null_space(session, poly)
+
+
+def by_left_inverse(session: Session, left: Poly, poly: Poly) -> Fact | None:
+    identity = session.restated(session.evident.number(UNIT, poly.cols), left * poly)
+    return identity and equations.injective_factor(session.context, identity, left, poly)
 
 
 def _nonzero(session: Session, poly: Poly, hint: Term | None) -> Fact | None:

@@ -123,7 +123,13 @@ def _note_inverse_bound(session: Session, matrix: Poly, inverse: Poly, weight: F
     if bound and not session.normal(bound.poly).is_zero:
         _learn(session, bound)
         if is_strict(weight) and (other := session.suggest(Role.INVERSE, c)):
-            _learn(session, bounds.sandwiched(session, bound, other))
+            bound = bounds.sandwiched(session, bound, other)
+            # Woodbury's formula inverts the bound, if the gap is invertible.
+            inner = session.suggest(Role.INVERSE, gap.poly) if is_strict(gap) and len(gap.poly.terms) == 1 else None
+            injective = inner and invertibility.by_left_inverse(
+                session, c + c * outer * inner * outer.T * c, bound.poly
+            )
+            _learn(session, order.definiteness(context, bound, injective) if injective else bound)
 
 
 def note_blocks(session: Session, goal: Poly) -> None:
@@ -158,16 +164,9 @@ def _note_block_bounds(session: Session, fact: Fact, blocks: tuple[Poly, ...], k
         ):
             if inverse.rows == corner.rows:
                 outer = second - first * inverse * side
-                identity = is_strict(fact) and session.restated(
-                    session.evident.number(UNIT, second.cols), second.T * outer
-                )
-                injective = identity and equations.injective_factor(context, identity, second.T, outer)
-                _learn(
-                    session,
-                    order.strict_congruence(context, fact, injective)
-                    if injective
-                    else order.congruence(context, fact, outer),
-                )
+                injective = invertibility.by_left_inverse(session, second.T, outer) if is_strict(fact) else None
+                weak = order.congruence(context, fact, outer)
+                _learn(session, order.strict_congruence(context, fact, injective) if injective else weak)
     if len(blocks) == 2 and blocks[0].cols == blocks[1].cols:
         _learn(session, order.cauchy_schwarz(context, fact, *blocks))
 
@@ -188,10 +187,10 @@ def _note_determinants(session: Session) -> None:
     matrices = [m for m in matrices if m == m.T and not partition_of(m, m.rows)][:_MOST_DETERMINANTS]
     matrices += list(dict.fromkeys(session.algebra.identity(matrix.rows) for matrix in matrices))
     for lesser, greater in permutations(matrices, 2):
-        if lesser.rows == greater.rows and (base := inequalities.by_knowledge(session, lesser)):
-            if gap := inequalities.briefly(session, greater - lesser, 2):
-                session.knowledge.learn(determinants.determinant_order(context, base, gap))
-                session.knowledge.learn(determinants.sign_of_determinant(context, gap))
+        base = inequalities.by_knowledge(session, lesser) if lesser.rows == greater.rows else None
+        if base and (gap := inequalities.briefly(session, greater - lesser, 2)):
+            session.knowledge.learn(determinants.determinant_order(context, base, gap))
+            session.knowledge.learn(determinants.sign_of_determinant(context, gap))
 
 
 def _note_at_special_vectors(session: Session, goal: Poly) -> None:

@@ -75,12 +75,10 @@ def note_tangents(session: Session, goal: Poly) -> None:
     matrices = [_matrix_of(session, value.ratio) or value for _, value in written]
     matrices = list(dict.fromkeys([*matrices, *(algebra.identity(matrix.rows) for matrix in matrices)]))
     for matrix, other in permutations(matrices, 2):
-        inverse = (
-            matrix.rows == other.rows
-            and inequalities.prove_order(session, other, True)
-            and session.suggest(Role.INVERSE, other)
-        )
-        left, right = (inverse and inequalities.prove_order(session, poly, True) for poly in (matrix, inverse))  # type: ignore[arg-type]
+        if matrix.rows != other.rows or not inequalities.prove_order(session, other, True):
+            continue
+        inverse = session.suggest(Role.INVERSE, other)
+        left, right = (poly and inequalities.prove_order(session, poly, True) for poly in (matrix, inverse))
         if left and right:
             session.knowledge.learn(determinants.logarithm_below_tangent(session.context, left, right))
     consequences.of_letters(session, goal)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from derivations import terms as t
-from derivations.kernel import Condition, Context, Kind, Refusal, Theorem, theorems
+from derivations.kernel import Condition, Kind, Refusal, Theorem, theorems
 from derivations.prover.attempt import Attempt, Status
 from derivations.prover.matching import instances
 from derivations.prover.search import Citation, Failure, search
-from derivations.prover.session import Effort, Session
+from derivations.prover.session import Effort
 from derivations.terms import Derivation, Statement
 
 Library = Callable[[], Iterable[Derivation]]
@@ -54,20 +55,12 @@ def theorems_of(
     derivation: Derivation, library: Library | None = None
 ) -> tuple[Theorem | Failure, tuple[Theorem | Failure, ...]]:
     links = tuple(theorem_of(link.statement, (*link.cites, *derivation.cites), library) for link in derivation.links)
-    if (
-        links
-        and all(map(_is_final, links))
-        and not any(isinstance(link, Theorem) and link.is_vacuous for link in links)
-    ):
-        try:
-            return theorems.transitivity(_context(derivation.statement), links), links  # type: ignore[arg-type]
-        except Refusal:
-            pass  # The links do not join, so the claim needs a proof of its own.
+    proved = tuple(link for link in links if isinstance(link, Theorem) and not (link.conditions or link.is_vacuous))
+    if links and len(proved) == len(links):
+        # If the links do not join, the claim needs a proof of its own.
+        with suppress(Refusal):
+            return theorems.transitivity(Session(derivation.statement, _FULL).context, proved), links
     return theorem_of(derivation.statement, derivation.cites, library), links
-
-
-def _context(statement: Statement) -> Context:
-    return Session(statement, Effort()).context
 
 
 def _is_final(outcome: Theorem | Failure) -> bool:
@@ -103,22 +96,6 @@ def _attempt(statement: Statement, outcome: Theorem | Failure) -> Attempt:
         rules=tuple(sorted(name for sort, name in outcome.grounds if sort == "rule")),
         cited=tuple(name for sort, name in outcome.grounds if sort == "lemma"),
         solver_calls=sum(sort == "solver" for sort, _ in outcome.grounds),
-        used=_used(statement, {formula for sort, formula in outcome.grounds if sort == "given"}),
-    )
-
-
-def _used(statement: Statement, grounds: set[object]) -> tuple[t.Formula, ...]:
-    """A given that changed on its way to the kernel, as a model equation does, counts as used."""
-    kept = set(statement.meaning[0])
-    return tuple(
-        given
-        for given in statement.givens
-        if given.assumes_something
-        and (
-            t.unfold(given) not in kept
-            or not grounds.isdisjoint([given, t.unfold(given)])
-            or (isinstance(given, t.Independence) and "independence" in grounds)
-        )
     )
 
 

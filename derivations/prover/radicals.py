@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derivations.kernel import NIL, Fact, Poly, Ratio, Role, order
 from derivations.prover.equation import Step
-from derivations.prover.words import linear_part, monomial_terms, role_of_atom
+from derivations.prover.words import linear_in, monomial_terms, role_of_atom
 
 if TYPE_CHECKING:
     from derivations.prover.inequalities import Search
@@ -24,8 +24,8 @@ def by_squaring(search: Search, goal: Poly) -> Iterator[Fact | None]:
             yield session.unnormalised(search.part(opened), goal, steps)
     options = []
     for atom in roots if len(roots) <= 3 else ():
-        if linear := linear_part(goal.ratio, lambda other, atom=atom: other == atom):  # type: ignore[misc]
-            options.append((linear[0][atom] * Ratio.atom(atom), linear[1]))
+        if linear := linear_in(goal.ratio, atom):
+            options.append((linear[0] * Ratio.atom(atom), linear[1]))
     for term, rest in sorted(options, key=lambda option: session.evident.scalar(option[0]) is not None)[:1]:
         greater, lesser = (term, rest) if session.evident.scalar(term) else (rest, term)
         sign = search.part(algebra.scalar(greater), False)

@@ -81,7 +81,7 @@ class Writer:
                 traces.append(_power(term, power))
                 value *= (multiple / factor) ** power
         number, factors = value.factored()
-        above, below = [], []
+        above, below = list[Term](), list[Term]()
         for factor, power in factors:
             balance = sum(1 if coefficient > 0 else -1 for _, coefficient in factor.monomials())
             if balance < 0 or (balance == 0 and number.value < 0 and power % 2):

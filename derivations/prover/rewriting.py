@@ -27,6 +27,11 @@ class Rule(NamedTuple):
     tail: tuple[tuple[str, Ratio], ...]
     equation: Equation  # head - tail
 
+    @property
+    def multiple_of_identity(self) -> Ratio | None:
+        """The c, if the rule rewrites its head to c I."""
+        return self.tail[0][1] if len(self.tail) == 1 and not self.tail[0][0] else None
+
 
 class Rewriter:
     def __init__(self, session: Session, defined: frozenset[Variable]) -> None:
@@ -186,8 +191,8 @@ class Rewriter:
             return
         equation = scaled(context, equation, UNIT / poly.terms[head])
         tail = tuple((word, -coefficient) for word, coefficient in equation.poly.terms.items() if word != head)
-        for other in [other for other in self.rules if head in other]:
-            self._queue.append(self.rules.pop(other).equation)
+        for longer in [known for known in self.rules if head in known]:
+            self._queue.append(self.rules.pop(longer).equation)
         rule = self.rules[head] = Rule(head, tail, equation)
         self._heads.clear()
         self._changes += 1

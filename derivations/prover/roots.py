@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
+from itertools import product
 from math import isqrt
 from typing import TYPE_CHECKING
 
-from derivations.kernel import UNIT, Fact, Poly, Ratio, Role, equations, functions, order
+from derivations.kernel import UNIT, Fact, Poly, Ratio, Role, functions, order
 from derivations.prover import equalities, inequalities, invertibility
 from derivations.prover.equation import Equation
-from derivations.prover.evident import best, is_strict
-from derivations.prover.words import generics, letters_of, name_of
+from derivations.prover.evident import is_strict
+from derivations.prover.words import generics, letters_of
 from derivations.terms import ONE, Term
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
+_MOST_LETTERS = 24
+
 
 def root(session: Session, poly: Poly, hint: Term | None = None) -> Poly | None:
-    algebra, evident = session.algebra, session.evident
-    known = next(
-        (fact for fact in session.knowledge.about(poly) if fact.is_order and fact.poly == session.normal(poly)), None
-    )
-    fact = best([evident.poly(poly), known]) or inequalities.prove_order(session, poly, False)
+    fact = inequalities.Search(session, False, 0).prove(poly) or inequalities.prove_order(session, poly, False)
     if fact is None:
         return None
     fact = session.normalised(fact)
@@ -30,26 +29,35 @@ def root(session: Session, poly: Poly, hint: Term | None = None) -> Poly | None:
         return poly
     if poly.is_scalar:
         return _of_scalar(session, fact)
-    if len(poly.terms) == 1:
-        ((word, coefficient),) = poly.terms.items()
-        half, matrix = word[: len(word) // 2], algebra.word(word, poly.rows)
-        is_square = half * 2 == word and evident.word(half, poly.rows)
-        if (is_square or coefficient != UNIT) and evident.scalar(coefficient) and evident.word(word, poly.rows):
-            parts = (
-                root(session, algebra.scalar(coefficient)),
-                algebra.word(half, poly.rows) if is_square else session.suggest(Role.ROOT, matrix),
-            )
-            if parts[0] and parts[1] and (is_square or len(word) == 1):
-                return parts[0] * parts[1]
-    for guess in [poly, *session.guesses]:
-        if (guess.rows, guess.cols) == (poly.rows, poly.cols) and len(guess.terms) <= 8:
-            if equalities.by_rewriting(session, guess * guess - poly) and inequalities.prove_order(
-                session, guess, False
-            ):
-                return guess
+    if found := _of_one_term(session, poly) or _guessed(session, poly):
+        return found
     if not is_strict(fact) and (injective := invertibility.evidently_injective(session, poly)):
         fact = order.definiteness(session.context, fact, injective)
     return functions.root_letter(session.context, fact)
+
+
+def _of_one_term(session: Session, poly: Poly) -> Poly | None:
+    """Of c W W with W >= 0, or of a multiple of one letter."""
+    algebra, evident = session.algebra, session.evident
+    (word, coefficient), *others = poly.terms.items()
+    if others or not evident.scalar(coefficient):
+        return None
+    half, matrix = word[: len(word) // 2], None
+    if half * 2 == word and evident.word(half, poly.rows):
+        matrix = algebra.word(half, poly.rows)
+    elif len(word) == 1 and coefficient != UNIT and evident.word(word, poly.rows):
+        matrix = session.suggest(Role.ROOT, algebra.word(word))
+    factor = matrix and root(session, algebra.scalar(coefficient))
+    return matrix and factor and factor * matrix
+
+
+def _guessed(session: Session, poly: Poly) -> Poly | None:
+    for guess in [poly, *session.guesses]:
+        fits = (guess.rows, guess.cols) == (poly.rows, poly.cols) and len(guess.terms) <= 8
+        is_root = fits and equalities.by_rewriting(session, guess * guess - poly)
+        if is_root and inequalities.prove_order(session, guess, False):
+            return guess
+    return None
 
 
 def _of_scalar(session: Session, fact: Fact) -> Poly:
@@ -80,47 +88,21 @@ def _of_scalar(session: Session, fact: Fact) -> Poly:
 
 def intertwine(session: Session, goal: Poly) -> None:
     """S X = X T gives the same for the roots, where X is a letter or I, and T another square."""
-    algebra, context, evident = session.algebra, session.context, session.evident
-    allowed = generics(algebra, goal.depends)
-    found = [
-        (evident.semidefinite.get(name), square)
-        for name, square in letters_of(algebra, Role.ROOT)
-        if square.rows != ONE
-    ]
-    roots = [fact for fact, _ in found if fact]
-    if not roots:
-        return
-    others = [fact for word, fact in list(evident.semidefinite.items()) if len(word) == 1]
-    names = [
-        x
-        for x, letter in algebra.letters.items()
-        if generics(algebra, letter.depends) <= allowed and letter.rows != ONE
-    ]
+    algebra, semidefinite = session.algebra, dict(session.evident.semidefinite)
+    roots = [semidefinite[name] for name, _ in letters_of(algebra, Role.ROOT) if name in semidefinite]
+    names = [x for x, letter in algebra.letters.items() if generics(algebra, letter.depends) <= goal.depends]
+    matrices = [algebra.word(name) for name in names if ONE not in algebra.shape(name)][:_MOST_LETTERS]
     for left in roots:
-        identity = algebra.identity(left.poly.rows)
-        pairs = [(identity, other) for other in others if other.poly != left.poly]
-        pairs += [(algebra.word(x), right) for x in names[:24] for right in roots if x != name_of(left.poly)]
-        for between, right in pairs:
-            p, q = left.poly, right.poly
-            if (between.rows, between.cols) != (p.rows, q.rows) or equalities.by_rules(
-                session, p * between - between * q
-            ):
-                continue
-            if squares := equalities.by_rules(session, p * p * between - between * (q * q)):
-                session.rewriter.add(Equation.of(order.roots_agree(context, left, between, right, squares.fact)))
-        for vector in (algebra.word(x) for x in names if algebra.letters[x].role is Role.INDEX and not ord(x) % 2):
-            _on_eigenvector(session, left, vector)
+        for word, other in semidefinite.items():
+            if len(word) == 1:
+                _pass_through(session, left, algebra.identity(left.poly.rows), other)
+        for between, right in product(matrices, roots):
+            _pass_through(session, left, between, right)
 
 
-def _on_eigenvector(session: Session, left: Fact, vector: Poly) -> None:
-    context, p = session.context, left.poly
-    if vector.rows != p.rows:
+def _pass_through(session: Session, left: Fact, between: Poly, right: Fact) -> None:
+    p, q = left.poly, right.poly
+    if (between.rows, between.cols) != (p.rows, q.rows) or equalities.by_rules(session, p * between - between * q):
         return
-    value = session.normalised(order.congruence(context, session.evident.number(UNIT, p.rows), p * vector))
-    if equalities.by_rules(session, p * p * vector - vector * value.poly) and session.first_time("root", p, vector):
-        scalar = root(session, value.poly)
-        right = scalar and inequalities.prove_order(session, scalar, False)
-        squares = right and equalities.by_rewriting(session, p * p * vector - vector * (right.poly * right.poly))
-        if right and squares:
-            fact = order.roots_agree(context, left, vector, right, squares.fact)
-            session.rewriter.add(Equation.of(equations.transposition(context, fact)))
+    if squares := equalities.by_rules(session, p * p * between - between * (q * q)):
+        session.rewriter.add(Equation.of(order.roots_agree(session.context, left, between, right, squares.fact)))

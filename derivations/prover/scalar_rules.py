@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.kernel import NIL, UNIT, Kind, Ratio, Role, equations, solver
@@ -29,6 +30,12 @@ class ScalarRules:
         self.folded_roots: dict[int, Substitution] = {}  # Applied only on request.
         self.unsolved: list[Equation] = []
 
+    @property
+    def nonlinear(self) -> list[Equation]:
+        """The equations that say more than their rules do, or that have none."""
+        rules = (*self.rules.values(), *self.folded_roots.values())
+        return [rule.equation for rule in rules if rule.power > 1] + self.unsolved
+
     def normal(self, value: Ratio, word: str = "") -> tuple[Ratio, list[Step]]:
         """The value with every rule applied, and the steps that take its multiple of `word` there."""
         steps: list[Step] = []
@@ -46,7 +53,7 @@ class ScalarRules:
         for atom in reversed(value.atoms):
             if atom in rules and (result := self._substituted(value, atom, rules[atom])) is not value:
                 equation = rules[atom].equation
-                steps.append(Step(lambda a=value, b=result, e=equation: (a - b) / e.poly.ratio, word, equation))  # type: ignore[misc]
+                steps.append(Step(partial(_cofactor, value, result, equation), word, equation))
                 value = result
         return value
 
@@ -129,6 +136,10 @@ class ScalarRules:
         word = self.algebra.atom_word(atom)
         rank = max(_RANKS.get(self.algebra.letters[letter].role, 2) for letter in word)
         return rank, self.session.rewriter.weight(word), "".join(sorted(word, reverse=True)) + word
+
+
+def _cofactor(before: Ratio, after: Ratio, equation: Equation) -> Ratio:
+    return (before - after) / equation.poly.ratio
 
 
 def _lowered(polynomial: Ratio, atom: int, rule: Substitution) -> Ratio:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from fractions import Fraction
 from typing import NamedTuple
 
 from derivations import terms as t
-from derivations.kernel import Exhausted, Refusal, Theorem, Unproved, meaning, theorems
-from derivations.prover import consequences, consistency, expectations
+from derivations.kernel import Exhausted, Kind, Refusal, Theorem, Unproved, theorems
+from derivations.prover import consequences, consistency, definedness, expectations
 from derivations.prover.equation import Contradiction
 from derivations.prover.matching import Instance
 from derivations.prover.readback import Unwritable, Writer
@@ -17,11 +16,13 @@ from derivations.prover.session import Effort, Session
 
 _LONGEST_RESIDUAL = 600
 _CONSISTENCY_BUDGET = 30_000
-_CALCULUS = (t.DerivativeOf, t.HessianOf)
-_PARTIAL = (
-    *(t.Quotient, t.Logarithm, t.Mean, t.CrossCovariance, t.SumOver, t.UnitVector, t.Extremum, *_CALCULUS),
-    *(t.WeightedNorm, t.LargestEigenvalue, t.SmallestEigenvalue),
-)
+_MOST_RESIDUAL_TERMS = 12
+_SIGNS = {
+    Kind.ZERO: ("=", "="),
+    Kind.NONNEGATIVE: (r"\ge", r"\succeq"),
+    Kind.POSITIVE: (">", r"\succ"),
+    Kind.INJECTIVE: (r"\neq", r"\neq"),
+}
 
 
 class Citation(NamedTuple):
@@ -52,9 +53,7 @@ def search(statement: t.Statement, citations: Iterable[Citation], effort: Effort
 def take_givens(session: Session) -> None:
     """Laws and plain givens go first, as the others' terms may need them. One that has no value is left out."""
     givens = session.statement.meaning[0]
-    waiting = sorted(
-        range(len(givens)), key=lambda k: (not isinstance(givens[k], t.DiagonalNames | t.Law), _depth(givens[k]))
-    )
+    waiting = sorted(range(len(givens)), key=lambda number: _lateness(givens[number]))
     for _ in range(2):
         for number in list(waiting):
             with suppress(Refusal):
@@ -64,9 +63,10 @@ def take_givens(session: Session) -> None:
     expectations.note_full_ranks(session)
 
 
-def _depth(formula: t.Node) -> tuple[bool, int]:
-    nodes = list(formula.walk())
-    return any(isinstance(node, t.Mean | t.CrossCovariance) for node in nodes), len(nodes)
+def _lateness(given: t.Formula) -> tuple[bool, bool, int]:
+    nodes = list(given.walk())
+    has_mean = any(isinstance(node, t.Mean | t.CrossCovariance) for node in nodes)
+    return not isinstance(given, t.DiagonalNames | t.Law), has_mean, len(nodes)
 
 
 def _run(session: Session, citations: Iterable[Citation]) -> Theorem | Failure:
@@ -77,10 +77,10 @@ def _run(session: Session, citations: Iterable[Citation]) -> Theorem | Failure:
     outcome: Theorem | Failure
     needs_conditions = False
     try:
-        if not _evaluate_sides(session):
+        if not definedness.show(session):
             _check_consistency(session, False)
             needs_conditions = True
-            _assume_defined(session)
+            definedness.assume(session)
         outcome = theorems.conclusion(session.context)
     except Unproved as unproved:
         outcome = _failure(session, unproved)
@@ -95,98 +95,18 @@ def _check_consistency(session: Session, has_conditions: bool) -> None:
     session.algebra.budget = budget
 
 
-def _is_function(term: t.Term) -> bool:
-    is_root = (
-        isinstance(term, t.Power) and isinstance(term.exponent, Fraction) and term.exponent in (-1, Fraction(1, 2))
-    )
-    return (is_root or isinstance(term, t.PseudoInverse)) and not term.shape.is_scalar
-
-
-def _evaluate_sides(session: Session) -> bool:
-    """Whether both sides are defined. One inverse may show another to exist, so what fails is tried again."""
-    claim = session.statement.meaning[1]
-    first, second = _sides_in_order(claim)
-    guesses = claim.sign == "=" and _is_function(second)
-    parts = [
-        node
-        for side in (first, second)
-        for node in _own_terms(side)
-        if _is_partial(node) or (node is side and _has_binder(side))
-    ]
-    waiting = list(
-        dict.fromkeys(
-            [*parts[: parts.index(second) if guesses and second in parts else None], *[first] * guesses, *parts]
-        )
-    )
-    while waiting:
-        before, failed = len(waiting), set[t.Node]()
-        for term in list(waiting):
-            try:
-                if not failed or failed.isdisjoint(term.walk()):
-                    value = meaning.value(session.context, term)
-                    waiting.remove(term)
-                    session.guesses += [value] * (guesses and term is first)
-            except Unproved:
-                failed.add(term)
-        if len(waiting) == before:
-            return False
-    return True
-
-
-def _sides_in_order(claim: t.Relation) -> list[t.Term]:
-    """A side goes last if it is a function that the other may be the value of, or may need what the other assumes."""
-
-    def lateness(side: t.Term) -> tuple[bool, bool, int]:
-        is_late = any(isinstance(node, (*_CALCULUS, t.PseudoInverse)) for node in side.walk())
-        return _is_function(side), is_late, _depth(side)[1] * _is_function(side)
-
-    return sorted((claim.left, claim.right), key=lateness)
-
-
-def _has_binder(term: t.Term) -> bool:
-    return any(isinstance(node, t.Binder | t.SumOver) for node in term.walk())
-
-
-def _is_partial(term: t.Term) -> bool:
-    if isinstance(term, t.Power):
-        return isinstance(term.exponent, t.Size) or term.exponent < 1 or isinstance(term.base, t.WeightedNorm)
-    return isinstance(term, _PARTIAL)
-
-
-def _own_terms(term: t.Term) -> list[t.Term]:
-    """Those that have no bound symbol, children first."""
-    nodes = list(term.walk())
-    bound = {node.values[0] for node in nodes if isinstance(node, t.Extremum | t.SumOver)}
-    bound |= {node.variable for node in nodes if isinstance(node, _CALCULUS) and node.at is not node.variable}
-    squared = {node.base for node in nodes if isinstance(node, t.Power)}
-    own = (node for node in nodes if not (isinstance(node, t.WeightedNorm) and node in squared))
-    return [node for node in own if node is term or bound.isdisjoint(t.free_symbols(node))]
-
-
-def _assume_defined(session: Session) -> None:
-    claim = session.statement.meaning[1]
-    first, second = _sides_in_order(claim)
-    theorems.condition(session.context, first is claim.right)
-    if _is_function(second) and claim.sign == "=":
-        session.guesses.append(meaning.value(session.context, first))
-    theorems.condition(session.context, second is claim.right)
-
-
 def _failure(session: Session, unproved: Unproved) -> Failure:
-    signs = {None: "", "ZERO": "= 0", "NONNEGATIVE": r"\succeq 0", "POSITIVE": r"\succ 0", "INJECTIVE": r"\neq 0"}
     if unproved.need is None:
         return Failure("An expectation was not shown to exist.")
-    sign, poly = signs[unproved.need.name], unproved.poly
-    if poly.is_scalar:
-        sign = sign.replace(r"\succeq", r"\ge").replace(r"\succ", ">")
+    residual = ""
     with suppress(Unwritable, Exhausted, t.TermError):
-        normal = session.normal(poly)
-        if len(normal.terms) <= 12 and sum(len(c.key) for c in normal.terms.values()) <= _LONGEST_RESIDUAL:
-            term = Writer(session).term(normal)
-            term = (
-                t.DeterminantOf(term)
-                if unproved.need.name == "INJECTIVE" and normal.rows == normal.cols != t.ONE
-                else term
-            )
-            return Failure("No method closed the goal.", f"{term} {sign}")
-    return Failure("No method closed the goal.")
+        poly = session.normal(unproved.poly)
+        if (
+            len(poly.terms) <= _MOST_RESIDUAL_TERMS
+            and sum(len(c.key) for c in poly.terms.values()) <= _LONGEST_RESIDUAL
+        ):
+            term = Writer(session).term(poly)
+            if unproved.need is Kind.INJECTIVE and poly.rows == poly.cols and not poly.is_scalar:
+                term = t.DeterminantOf(term)
+            residual = f"{term} {_SIGNS[unproved.need][not term.shape.is_scalar]} 0"
+    return Failure("No method closed the goal.", residual)

@@ -9,7 +9,16 @@ from derivations.kernel import HALF, NIL, UNIT, Fact, Poly, Role, equations, spe
 from derivations.prover import bounds, equalities, roots
 from derivations.prover.equation import Equation
 from derivations.prover.evident import is_strict
-from derivations.prover.words import generics, letters_in, letters_of, linear_part, outer_cut, role_of_atom, rotations
+from derivations.prover.words import (
+    generics,
+    letters_in,
+    letters_of,
+    linear_in,
+    linear_part,
+    outer_cut,
+    role_of_atom,
+    rotations,
+)
 from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
@@ -172,8 +181,8 @@ def by_lifting(search: Search, goal: Poly) -> Iterator[Fact | None]:
             continue
         matrix = algebra.sum((algebra.word(words[a] or "").scaled(c) for a, c in coefficients.items()), size, size)
         matrix, count = (matrix + matrix.T).scaled(HALF), algebra.size(size)
-        linear = linear_part(rest, lambda atom, count=count: atom in count.atoms) if len(count.atoms) == 1 else None  # type: ignore[misc]
-        shares = [sum(linear[0].values(), NIL)] if linear else []
+        linear = linear_in(rest, count.atoms[0]) if len(count.atoms) == 1 else None
+        shares = [linear[0] if linear else NIL]
         if all(role_of_atom(algebra, atom) for atom in rest.atoms) and session.evident.divides(count):
             shares.append(rest / count)
         for share in dict.fromkeys(shares):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from os.path import commonprefix
+from functools import partial
 from typing import TYPE_CHECKING
 
 from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, equations, order
 from derivations.prover import bounds, equalities
-from derivations.prover.words import borders, letters_in, multiple, name_of, role_of_atom, rotations
+from derivations.prover.words import borders, common_start, letters_in, multiple, name_of, role_of_atom, rotations
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -60,15 +60,20 @@ def by_completing(search: Search, goal: Poly) -> Iterator[Fact | None]:
     for border in _candidates(session, goal)[:_MOST_BORDERS]:
         middle, linear = _quadratic(session, goal, border)
         weight = None if middle.is_zero else search.part(middle, False)
-        for shift in _solutions(search, middle, linear) if weight else ():
+        shift = _shift(search, middle, linear) if weight else None
+        if shift is not None:
             outer = session.algebra.word(border) + shift
+            square = _square(session, goal, weight, outer)
+            yield search.with_rest(goal, square, partial(_strict_square, search, goal, middle, outer))
 
-            def square(weight: Fact | None, outer: Poly = outer) -> Fact | None:
-                fact = weight and bounds.sandwiched(session, weight, outer)
-                return fact and (equations.trace(session.context, fact) if goal.is_scalar else fact)
 
-            yield search.with_rest(goal, square(weight), lambda m=middle, square=square: square(search.part(m, True)))  # type: ignore[misc]
-            break
+def _square(session: Session, goal: Poly, weight: Fact | None, outer: Poly) -> Fact | None:
+    fact = weight and bounds.sandwiched(session, weight, outer)
+    return fact and (equations.trace(session.context, fact) if goal.is_scalar else fact)
+
+
+def _strict_square(search: Search, goal: Poly, middle: Poly, outer: Poly) -> Fact | None:
+    return _square(search.session, goal, search.part(middle, True), outer)
 
 
 def _forms(session: Session, goal: Poly, letter: str) -> list[RawTerm]:
@@ -108,7 +113,7 @@ def _candidates(session: Session, goal: Poly) -> list[str]:
         longest = max(
             (len(outer) for word in terms for _, outer in borders(algebra, word) if outer.endswith(letter)), default=0
         )
-        found += [letter, commonprefix(endings)[:longest][::-1]] if longest else []
+        found += [letter, common_start(endings)[:longest][::-1]] if longest else []
     return [border for border in dict.fromkeys(found) if border and algebra.shape(border)[0] != ONE]
 
 
@@ -141,18 +146,19 @@ def quotient(session: Session, matrix: Poly, target: Poly) -> Poly | None:
     return None
 
 
-def _solutions(search: Search, middle: Poly, linear: Poly) -> Iterator[Poly]:
-    """Matrices K with A K = B."""
-    session, algebra, head = search.session, search.session.algebra, next(iter(middle.terms))
+def _shift(search: Search, middle: Poly, linear: Poly) -> Poly | None:
+    """A K with A K = B: by division, by the inverse, or else by the pseudo-inverse."""
+    session, algebra = search.session, search.session.algebra
     if plain := quotient(session, middle, linear):
-        yield plain
+        return plain
     if definite := search.part(middle, True):
         session.knowledge.learn(definite)
-        if inverse := session.suggest(Role.INVERSE, middle):
-            yield session.normal(inverse * linear)
-    elif len(middle.terms) == 1 and head and search.is_thorough and session.evident.divides(middle.terms[head]):
-        core, outer = list(borders(algebra, head))[-1]
-        half = session.suggest(Role.PSEUDOINVERSE, algebra.word(head if core else outer))
-        guess = half and session.normal((half if core else half * half.T) * linear).scaled(UNIT / middle.terms[head])
-        if guess and equalities.by_rewriting(session, middle * guess - linear):
-            yield guess
+        inverse = session.suggest(Role.INVERSE, middle)
+        return inverse and session.normal(inverse * linear)
+    (word, coefficient), *others = middle.terms.items()
+    if others or not (word and search.is_thorough and session.evident.divides(coefficient)):
+        return None
+    core, outer = list(borders(algebra, word))[-1]
+    half = session.suggest(Role.PSEUDOINVERSE, algebra.word(word if core else outer))
+    guess = half and session.normal((half if core else half * half.T) * linear).scaled(UNIT / coefficient)
+    return guess if guess and equalities.by_rewriting(session, middle * guess - linear) else None

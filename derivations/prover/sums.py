@@ -123,14 +123,18 @@ def relate_to_traces(session: Session, goal: Poly) -> None:
         inner = [word[1:-1] for word in map(algebra.atom_word, session.normal(goal).atoms) if word[-1] == name]
         for matrix in [*diagonals, *(algebra.word(word) for word in inner if word)] if diagonals else ():
             vector = indices.index_vector(context, size, "i_0")
-            if matrix.rows == size and session.first_time("ones", matrix):
-                if row := equalities.by_rewriting(session, (algebra.word(name) - vector).T * matrix * vector):
-                    fact, session.sums_as_written = row.fact, True
-                    try:
-                        total = indices.summation(context, name_of(vector), fact)
-                    finally:
-                        session.sums_as_written = False
-                    session.scalars.add(Equation.of(total))
+            is_new = matrix.rows == size and session.first_time("ones", matrix)
+            if is_new and (row := equalities.by_rewriting(session, (algebra.word(name) - vector).T * matrix * vector)):
+                session.scalars.add(Equation.of(_summed_as_written(session, name_of(vector), row.fact)))
+
+
+def _summed_as_written(session: Session, index: str, fact: Fact) -> Fact:
+    """The rules would make the summand 0, and the sum say nothing."""
+    session.sums_as_written = True
+    try:
+        return indices.summation(session.context, index, fact)
+    finally:
+        session.sums_as_written = False
 
 
 def by_summands(search: Search, goal: Poly) -> Iterator[Fact | None]:

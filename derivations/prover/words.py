@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from derivations.kernel import NIL, Algebra, Poly, Ratio, Role
 from derivations.kernel.algebra import GENERIC
@@ -104,10 +105,21 @@ def linear_part(value: Ratio, wanted: Callable[[int], bool]) -> tuple[dict[int, 
     return coefficients, rest / below
 
 
+def linear_in(value: Ratio, atom: int) -> tuple[Ratio, Ratio] | None:
+    """The coefficient of the atom and the rest, if the value has the atom and is linear in it."""
+    found = linear_part(value, lambda other: other == atom)
+    return (found[0][atom], found[1]) if found and found[0] else None
+
+
+def common_start(words: list[str]) -> str:
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+    return "".join(letters[0] for letters in shared)
+
+
 def partition_of(poly: Poly, size: Size) -> tuple[Size, ...] | None:
     """The blocks into which the polynomial's letters cut a size."""
     for name in letters_in(poly):
         match poly.algebra.letters[name]:
-            case letter if letter.role is Role.CONSTANT and letter.rows == size and letter.label[0] == "block":  # type: ignore[index]
-                return letter.label[1]  # type: ignore[index]
+            case letter if letter.role is Role.CONSTANT and letter.rows == size and letter.label[0] == "block":
+                return letter.label[1]
     return None
