@@ -15,6 +15,7 @@ from support.rewriting import TermMaker, rewritten
 
 from derivations import terms as t
 from derivations.crosscheck import examine
+from derivations.prover import prove
 from derivations.reader.formulas import read_statements
 
 SYMBOLS = [
@@ -121,8 +122,6 @@ def _specialised(statement, rng):
 
 def trial(sample, effort):
     """The prover's status, and what is wrong, if anything. The cross-check is run only where it can disagree."""
-    from derivations.prover import prove
-
     status = prove(sample.statement, effort=effort, samples=False).status
     if status == "open" and not sample.is_sound:
         return status, None
