@@ -10,6 +10,7 @@ from derivations.prover import (
     determinants,
     equalities,
     expectations,
+    inequalities,
     inverses,
     invertibility,
     lemmas,
@@ -71,6 +72,7 @@ def of_letters(session: Session, goal: Poly) -> None:
         if fact.kind is not Kind.NONNEGATIVE and fact.poly.cols != ONE and len(fact.poly.terms) <= 4:
             _invert(session, fact)
     _equal_arguments(session)
+    _vanishing_matrices(session, goal)
     lemmas.note_blocks(session, goal)
     roots.intertwine(session, goal)
     sums.relate_to_traces(session, goal)
@@ -94,6 +96,26 @@ def _invert(session: Session, fact: Fact) -> None:
             fact = order.strict_congruence(session.context, session.evident.number(UNIT, poly.rows), fact)
         if fact.poly not in session.known_inverses:
             inverses.of_injective(session, fact)
+
+
+def _vanishing_matrices(session: Session, goal: Poly) -> None:
+    """A semidefinite matrix is 0 if its trace is, and the terms of one vanish wherever it does."""
+    algebra, context = session.algebra, session.context
+    for fact in session.knowledge.about(goal):
+        poly = fact.poly
+        is_gap = fact.kind is Kind.NONNEGATIVE and 1 < len(poly.terms) <= 4 and not poly.depends
+        if is_gap and (
+            bound := inequalities.Search(session, False, 0).prove(-poly.trace()) or _negated_trace(session, poly)
+        ):
+            session.rewriter.add(Equation.of(order.vanishing(context, fact, algebra.identity(poly.rows), bound)))
+    for name, matrix in letters_of(algebra, Role.PSEUDOINVERSE):
+        if len(matrix.terms) > 1 and matrix.rows == matrix.cols and session.first_time("range", name):
+            invertibility.split_squares(session, matrix, algebra.identity(matrix.rows) - algebra.word(name) * matrix)
+
+
+def _negated_trace(session: Session, poly: Poly) -> Fact | None:
+    fact = inequalities.Search(session, False, 0).prove(-poly)
+    return fact and equations.trace(session.context, fact)
 
 
 def _equal_arguments(session: Session) -> None:
@@ -160,19 +182,20 @@ def _cancel(session: Session, equation: Equation) -> None:
 
 
 def _vanishing_traces(session: Session) -> None:
-    """From tr(W' P W) = 0 with P >= 0 follows P W = 0."""
-    algebra, context = session.algebra, session.context
+    """From tr(W' P W) = 0 with P >= 0 follows P W = 0. A semidefinite Q is W W' for its root W."""
+    algebra, context, evident = session.algebra, session.context, session.evident
     for atom, rule in list(session.scalars.rules.items()):
-        if rule.power == 1 and not rule.value and session.first_time("vanishing", atom):
-            word = algebra.atom_word(atom)
-            for middle, outer in borders(algebra, word):
-                size = algebra.shape(outer or middle)[0]
-                weight = session.evident.semidefinite.get(middle) if middle else session.evident.number(UNIT, size)
-                if weight:
-                    zero = multiplied(context, algebra.scalar(-UNIT), rule.equation)
-                    session.rewriter.add(
-                        Equation.of(order.vanishing(context, weight, algebra.word(outer, size), zero.fact))
-                    )
+        if rule.power > 1 or rule.value or not session.first_time("vanishing", atom):
+            continue
+        word = algebra.atom_word(atom)
+        size = algebra.shape(word)[0]
+        splits = [(middle, algebra.word(outer, size)) for middle, outer in borders(algebra, word)]
+        if len(word) == 2 and size != ONE and all(name in evident.semidefinite for name in word):
+            splits += [(word[0], root) for root in filter(None, [session.suggest(Role.ROOT, algebra.word(word[1]))])]
+        for middle, outer in splits:
+            weight = evident.semidefinite.get(middle) if middle else evident.number(UNIT, outer.rows)
+            if weight and (zero := equalities.by_rewriting(session, -(outer.T * weight.poly * outer).trace())):
+                session.rewriter.add(Equation.of(order.vanishing(context, weight, outer, zero.fact)))
 
 
 def _expand_fixed_sizes(session: Session, goal: Poly) -> None:

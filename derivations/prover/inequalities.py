@@ -157,7 +157,7 @@ def _methods(search: Search, goal: Poly) -> list[Method]:
     algebra, costly, is_top = search.session.algebra, search.is_thorough, search.is_top
     if not goal.is_scalar:
         return [
-            *(squares.by_scalar, bounds.by_one_subtraction, spectral.by_functions),
+            *(squares.by_scalar, squares.by_blocks, bounds.by_one_subtraction, spectral.by_functions),
             *[spectral.by_pencil] * (is_top and costly),
             *(squares.by_completing, squares.by_idempotence, bounds.by_subtracting),
             *[spectral.by_own_eigenvector, squares.by_clearing] * costly,

@@ -72,9 +72,12 @@ def _by_search(session: Session, poly: Poly, hint: Term | None) -> Fact | None:
     if poly.rows == poly.cols and equalities.by_rewriting(session, poly - poly.T):
         if fact := inequalities.prove_order(session, poly, True, hint):
             return fact
-    elif poly.rows == poly.cols and (inverse := inverses.explicit(session, session.normal(poly))):
-        return by_left_inverse(session, inverse, poly)
-    return by_null_space(session, poly)
+    return (poly.rows == poly.cols and by_elimination(session, poly)) or by_null_space(session, poly)
+
+
+def by_elimination(session: Session, poly: Poly) -> Fact | None:
+    inverse = inverses.explicit(session, session.normal(poly))
+    return inverse and by_left_inverse(session, inverse, poly)
 
 
 def by_left_inverse(session: Session, left: Poly, poly: Poly) -> Fact | None:
@@ -122,7 +125,7 @@ def by_null_space(session: Session, poly: Poly) -> Fact | None:
     vector = algebra.word(name)
     consequences.of_letters(session, poly)
     session.rewriter.add(Equation.of(equation))
-    _split_squares(session, poly, vector)
+    split_squares(session, poly, vector)
     for longest, most in ((5, 30), (7, 60)):
         session.rewriter.complete(vector, longest, most)
         if zero := equalities.by_rules(session, vector):
@@ -132,8 +135,8 @@ def by_null_space(session: Session, poly: Poly) -> Fact | None:
     return zero and equations.trivial_null_space(context, name, zero.fact)
 
 
-def _split_squares(session: Session, poly: Poly, vector: Poly) -> None:
-    """If P is a sum of semidefinite terms, each of them vanishes on the null space of P."""
+def split_squares(session: Session, poly: Poly, vector: Poly) -> None:
+    """If P is a sum of semidefinite terms, each of them vanishes on the columns that P sends to 0."""
     context, algebra, evident = session.context, session.algebra, session.evident
     for word, coefficient in poly.terms.items() if poly.rows == poly.cols and evident.poly(poly) else ():
         others = evident.poly(poly - algebra.word(word, poly.rows).scaled(coefficient))
@@ -141,7 +144,8 @@ def _split_squares(session: Session, poly: Poly, vector: Poly) -> None:
             image = algebra.word(outer, poly.rows) * vector
             weight = evident.scaling(evident.word(middle, image.rows), coefficient)
             if weight and others and not image.is_scalar:
-                bound = session.restated(order.congruence(context, others, vector), -(image.T * weight.poly * image))
+                rest = equations.trace(context, order.congruence(context, others, vector))
+                bound = session.restated(rest, -(image.T * weight.poly * image).trace())
                 if bound:
                     session.rewriter.add(Equation.of(order.vanishing(context, weight, image, bound)))
                 break

@@ -35,6 +35,8 @@ def note_signs(session: Session, goal: Poly) -> None:
         for signed in (matrix, -matrix) if session.first_time("sign", name) else ():
             if fact := inequalities.by_knowledge(session, signed):
                 value, vector = algebra.word(name), bounds.top_eigenvector(session, name)
+                if below := inequalities.by_knowledge(session, value * algebra.identity(matrix.rows) - matrix):
+                    _learn(session, order.trace_of_product(context, below, fact, None))
                 _learn(
                     session,
                     session.restated(bounds.sandwiched(session, fact, vector), value if signed is matrix else -value),
@@ -49,6 +51,7 @@ def _learn(session: Session, fact: Fact | None) -> None:
 def note_all(session: Session, goal: Poly) -> None:
     _note_equal_to_squares(session)
     _note_projectors(session)
+    _make_dual_inverses(session, goal)
     _note_inverses(session)
     note_blocks(session, goal)
     _note_determinants(session)
@@ -91,6 +94,21 @@ def _definite_inverses(session: Session) -> list[tuple[Poly, Poly]]:
             inverses.note_definite(session, fact, matrix)
             pairs.append((matrix, inverse))
     return pairs[:_MOST_INVERSES]
+
+
+def _make_dual_inverses(session: Session, goal: Poly) -> None:
+    """With the inverse of c I + X X' at hand, the rules turn X (c I + X' X)^-1 X' into a function of it."""
+    algebra, normal = session.algebra, session.normal(goal)
+    words = [*normal.terms, *map(algebra.atom_word, normal.atoms)]
+    for name, matrix in letters_of(algebra, Role.INVERSE):
+        gram = max(matrix.terms, key=len)
+        middle, outer = list(borders(algebra, gram))[-1]
+        if set(matrix.terms) == {"", gram} and not middle and any(outer + name in word for word in words):
+            tall = algebra.word(outer)
+            session.suggest(
+                Role.INVERSE,
+                (tall * tall.T).scaled(matrix.terms[gram]) + algebra.identity(tall.rows).scaled(matrix.terms[""]),
+            )
 
 
 def _note_inverses(session: Session) -> None:

@@ -73,7 +73,9 @@ def note_tangents(session: Session, goal: Poly) -> None:
     if not written or not session.first_time("tangents"):
         return
     matrices = [_matrix_of(session, value.ratio) or value for _, value in written]
-    matrices = list(dict.fromkeys([*matrices, *(algebra.identity(matrix.rows) for matrix in matrices)]))
+    scalars = [UNIT, *(matrix.ratio for matrix in matrices if matrix.is_scalar)]
+    identities = [algebra.identity(matrix.rows) for matrix in matrices]
+    matrices = list(dict.fromkeys([*matrices, *(identity.scaled(c) for identity in identities for c in scalars)]))
     for matrix, other in permutations(matrices, 2):
         if matrix.rows != other.rows or not inequalities.prove_order(session, other, True):
             continue

@@ -12,7 +12,7 @@ from derivations.kernel import Condition, Kind, Refusal, Theorem, theorems
 from derivations.prover.attempt import Attempt, Status
 from derivations.prover.matching import instances
 from derivations.prover.search import Citation, Failure, search
-from derivations.prover.session import Effort
+from derivations.prover.session import Effort, Session
 from derivations.terms import Derivation, Statement
 
 Library = Callable[[], Iterable[Derivation]]

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
-from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, equations, order
-from derivations.prover import bounds, equalities
-from derivations.prover.words import borders, common_start, letters_in, multiple, name_of, role_of_atom, rotations
+from derivations.kernel import HALF, UNIT, Fact, Poly, Ratio, Role, equations, indices, order
+from derivations.prover import bounds, equalities, invertibility
+from derivations.prover.words import (
+    borders,
+    common_start,
+    letters_in,
+    multiple,
+    name_of,
+    partition_of,
+    role_of_atom,
+    rotations,
+)
 from derivations.terms import ONE
 
 if TYPE_CHECKING:
@@ -33,6 +43,20 @@ def by_scalar(search: Search, goal: Poly) -> Iterator[Fact | None]:
         facts.append(evident.times(sign, matrix))
     if facts:
         yield order.addition(search.session.context, tuple(facts))
+
+
+def by_blocks(search: Search, goal: Poly) -> Iterator[Fact | None]:
+    """By a diagonal block and its Schur complement. That the goal is definite is left to its invertibility."""
+    session, parts = search.session, partition_of(goal, goal.rows)
+    for block in indices.injections(session.context, parts) if parts else ():
+        corner = session.normal(block.T * goal * block)
+        weight = None if corner.is_zero else search.part(corner, False)
+        outer = weight and _shift(search, corner, session.normal(block.T * goal))
+        if weight and outer:
+            weak = search.of(False).with_rest(goal, order.congruence(session.context, weight, outer))
+            injective = weak and search.strict and invertibility.by_elimination(session, goal)
+            yield order.definiteness(session.context, weak, injective) if weak and injective else weak
+            return
 
 
 def by_idempotence(search: Search, goal: Poly) -> Iterator[Fact | None]:
@@ -139,6 +163,11 @@ def quotient(session: Session, matrix: Poly, target: Poly) -> Poly | None:
         guesses.append(Poly(session.algebra, matrix.cols, target.cols, rests))
     if factor := multiple(session.normal(matrix * target), target):
         guesses.append(target.scaled(UNIT / factor))
+    vectors = [session.algebra.word(word[-1]) for word in target.terms if word and target.cols == ONE != target.rows]
+    for vector, inverse in product(dict.fromkeys(vectors), session.known_inverses.values()):
+        fits = inverse.rows == vector.rows == matrix.cols and len(inverse.terms) == 1
+        if fits and (factor := multiple(target, session.normal(matrix * inverse * vector))):
+            guesses.append((inverse * vector).scaled(factor))
     for guess in guesses:
         can_divide = all(session.evident.divides(c.denominator) for c in guess.terms.values())
         if can_divide and equalities.by_rules(session, matrix * guess - target):
