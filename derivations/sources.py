@@ -8,7 +8,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from derivations.reader.documents import Step
     from derivations.terms import Derivation
 
+REPORT_MARK = "% Written by `derivations report`."
 _SECONDS_TO_READ = 600.0
 
 
@@ -60,10 +61,17 @@ def is_document(path: Path) -> bool:
 def _documents_in(folder: Path) -> list[Path]:
     from derivations.reader.documents import SUFFIXES
 
-    found = [file for file in _visible_files(folder) if is_document(file) and file.is_file()]
+    found = [file for file in _visible_files(folder) if is_document(file) and file.is_file() and not _is_report(file)]
     if not found:
         raise UsageError(f"{folder} holds no document ({', '.join(SUFFIXES)}). To check lemmas, name their .py file.")
     return sorted(found, key=lambda file: [_natural(part) for part in file.parts])
+
+
+def _is_report(path: Path) -> bool:
+    mark = REPORT_MARK.encode()
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(mark)) == mark
+    return False
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:

@@ -11,6 +11,7 @@ from derivations.report.layout import LINE, Line, Row, chain_rows, formula_rows
 from derivations.report.measure import NotMathematics, pieces, width
 from derivations.report.outline import Figure, LemmaEntry, Note, Outline, explains
 from derivations.results import Result
+from derivations.sources import REPORT_MARK
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage{amsmath}
@@ -28,8 +29,7 @@ _FOR_PDF = r"""\usepackage{graphicx}
 
 _KEEP_TOGETHER = "\n\\medskip\\filbreak"
 
-_FRAGMENT_HEAD = r"""% Written by `derivations report --fragment`. It needs amsmath.
-% Refer to a lemma as \ref{lemma:its-name}.
+_FRAGMENT_HEAD = r"""% It needs amsmath. Refer to a lemma as \ref{lemma:its-name}.
 \providecommand{\mathbb}{\mathbf}
 \ifcsname lemma\endcsname\else\newtheorem{lemma}{Lemma}\fi"""
 
@@ -37,6 +37,7 @@ _FRAGMENT_HEAD = r"""% Written by `derivations report --fragment`. It needs amsm
 def document(outline: Outline, figures: Sequence[Figure] = (), *, for_pdf: bool = False) -> str:
     """The figures are included as `NAME.pdf`, which takes `for_pdf`."""
     parts = [
+        REPORT_MARK,
         _PREAMBLE + (f"\n{_FOR_PDF}" if for_pdf else ""),
         rf"\title{{{escaped(outline.title)}}}" + "\n\\author{}\n\\date{}",
         "\\begin{document}\n\\maketitle",
@@ -54,7 +55,7 @@ def document(outline: Outline, figures: Sequence[Figure] = (), *, for_pdf: bool 
 
 
 def fragment(outline: Outline) -> str:
-    parts = [_FRAGMENT_HEAD]
+    parts = [REPORT_MARK, _FRAGMENT_HEAD]
     for section in outline.sections:
         parts.append(f"% {escaped(section.title)}")
         parts.extend(map(_step, section.steps))

@@ -15,7 +15,11 @@ from derivations.report.measure import pieces
 
 _NAMESPACE = ' xmlns="http://www.w3.org/1998/Math/MathML"'
 _MATRIX_ENDS = re.compile(r"\\(begin|end)\{\w+\}")
-_RESPELLED = {r"\|": "‖", r"\{": "{", r"\}": "}", r"\langle": "⟨", r"\rangle": "⟩", r"\lvert": "|", r"\rvert": "|"}
+_RESPELLED = {
+    **dict.fromkeys((r"\|", r"\Vert", r"\lVert", r"\rVert"), "‖"),
+    **dict.fromkeys((r"\vert", r"\lvert", r"\rvert"), "|"),
+    **{r"\{": "{", r"\}": "}", r"\langle": "⟨", r"\rangle": "⟩"},
+}
 _RELATIONS = {"~": "∼", "≔": ":=", **{sign: sign for sign in "∼⪰⪯≽≼⊥⟂"}}
 _UNSPACED = frozenset("‖|()[]{}⟨⟩⊤∇∂/*†…")
 _ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "script": "SCRIPT", "double-struck": "DOUBLE-STRUCK"}
@@ -28,7 +32,9 @@ def mathml(formula: str, *, display: bool = False) -> str:
         return ""
     # Without braces, a script would attach to the inside of a matrix.
     braced = _MATRIX_ENDS.sub(lambda end: "{" + end[0] if end[1] == "begin" else end[0] + "}", formula)
-    markup = convert(braced.replace(":=", "≔"), display="block" if display else "inline")
+    markup = convert(
+        braced.replace(":=", "≔").replace(r"\arg", r"\operatorname{arg}"), display="block" if display else "inline"
+    )
     root = ElementTree.fromstring(markup.replace(_NAMESPACE, "", 1))
     root.attrib = {"displaystyle": "true"} if display else {}
     for parent in root.iter():

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from string import ascii_letters, digits
 from typing import Literal
 
 Role = Literal["ordinary", "operator", "binary", "relation", "open", "close", "bar", "comma"]
@@ -41,7 +42,7 @@ _KINDS: list[tuple[Sequence[str], float, Role]] = [
     ("ABCDEFGHIJKLOPQRSTUVYZw", 0.8, "ordinary"),
     ("MNWXm", 1.0, "ordinary"),
     (".!", 0.28, "ordinary"),
-    ([*GREEK[:29], *_commands("partial ell star ast dagger prime circ")], 0.6, "ordinary"),
+    ([*GREEK[:29], *_commands("partial ell star ast dagger prime circ rm bf")], 0.6, "ordinary"),
     ([*GREEK[29:], *_commands("top nabla infty")], 0.8, "ordinary"),
     (_commands("dots ldots cdots vdots ddots quad"), 1.35, "ordinary"),
     (["\\,", "\\;", "\\:", "\\!", "\\ ", "~"], 0.3, "ordinary"),
@@ -57,8 +58,9 @@ _KINDS: list[tuple[Sequence[str], float, Role]] = [
     (",;", 0.45, "comma"),
 ]
 _SYMBOLS = {symbol: (width, role) for symbols, width, role in _KINDS for symbol in symbols}
+_BARE_ARGUMENTS = {*ascii_letters, *digits, *GREEK, *"+-*", *_commands("top dagger star ast prime ell infty perp")}
 _ACCENTS = _commands("hat widehat tilde widetilde bar overline underline check breve dot ddot vec")
-_FONTS = _commands("mathbb mathcal mathbf boldsymbol mathrm mathsf mathit")
+_FONTS = _commands("mathbb mathcal mathbf boldsymbol mathrm mathsf mathit mathop")
 _TEXTS = _commands("text textrm operatorname operatorname*")
 _FRACTIONS = _commands("frac tfrac dfrac")
 _SIZES = _commands("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr")
@@ -72,6 +74,8 @@ _MOST_TOKENS = 4000
 
 def pieces(formula: str) -> list[Piece]:
     """Joined, their texts are the formula again. Raises NotMathematics."""
+    if re.search(r"'\s+['^]", formula):
+        raise NotMathematics("A script is doubled.")
     try:
         return _Measurer(formula).sequence(until=("",))
     except RecursionError:
@@ -143,7 +147,7 @@ class _Measurer:
             inner = self.sequence(until=("}",))
             self.take()
             return inner
-        plain = self.ahead in _SYMBOLS and self.ahead not in _WORDS and "dots" not in self.ahead
+        plain = self.ahead in _BARE_ARGUMENTS
         if not (plain or (script and self.ahead in (r"\mathrm", r"\mathsf", r"\mathbf", r"\text"))):
             raise NotMathematics("An argument needs braces.")
         return [self.atom()]

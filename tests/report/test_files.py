@@ -83,6 +83,11 @@ def test_a_documents_findings_come_first_with_counterexample_and_repair(tmp_path
     assert places == sorted(places)
 
 
+def test_a_report_inside_the_folder_is_not_checked_by_the_next_run():
+    first, second = (run("report", ".", "--only", "prover", "-o", "out.tex") for _ in range(2))
+    assert first == second and first.out.endswith("Wrote out.tex\n")
+
+
 @needs_tex
 def test_a_pdf_leaves_nothing_else_behind(tmp_path):
     before = set(tmp_path.iterdir())

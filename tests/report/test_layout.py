@@ -79,6 +79,8 @@ def test_a_wide_left_side_gets_a_row_of_its_own():
         "50%",
         "$x$",
         "a^b^c",
+        "a' '",
+        r"a^\sum",
         "{a",
         "a}",
         r"\left( a",
