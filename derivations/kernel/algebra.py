@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
 from types import MappingProxyType
-from typing import Any
+from typing import Any, final
 
 from derivations.kernel.errors import Exhausted, demand, present
 from derivations.kernel.ratios import NIL, UNIT, Ratio
@@ -190,6 +190,7 @@ class Algebra:
         return Poly(self, rows, cols, terms)
 
 
+@final
 class Poly:
     """A matrix, as a sum of words with nonzero coefficients."""
 

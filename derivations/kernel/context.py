@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import update_wrapper
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, final
 
 from derivations.kernel.algebra import GENERIC, Algebra, Letter, Poly, Role
 from derivations.kernel.errors import Refusal, demand, present
@@ -51,6 +51,7 @@ class Sealed:
         raise TypeError(f"A {type(self).__name__} cannot be copied or pickled")
 
 
+@final
 class Fact(Sealed):
     kind: Kind
     poly: Poly

@@ -94,15 +94,22 @@ def _act(context: Context, diagonal: Poly, unit: Poly) -> None:
         context._publish(Kind.ZERO, eigen_equation(diagonal, unit))
 
 
-def total(context: Context, poly: Poly, name: str, swaps: bool = True) -> Poly:
-    """The sum over an index vector e, by: the sum of the e is 1, and that of the e e' is I. The rest become letters."""
-    algebra, size = context.algebra, context.algebra.shape(name)[0]
-    poly, marks = context._simplified(poly, name), frozenset(name)
-    swapped = None
-    if swaps:
-        swapped, poly = through_sums(context, poly, marks, lambda summand: total(context, summand, name, swaps=False))
-    parts = [] if swapped is None else [swapped]
-    for piece in pieces(context, poly, marks):
+def total(context: Context, poly: Poly, name: str) -> Poly:
+    """The sum over an index vector, which first moves inside the sums that vary with it."""
+    poly = context._simplified(poly, name)
+    swapped, rest = through_sums(context, poly, frozenset(name), lambda term: _total_in_place(context, term, name))
+    others = _total_of_pieces(context, rest, name)
+    return others if swapped is None else swapped + others
+
+
+def _total_in_place(context: Context, poly: Poly, name: str) -> Poly:
+    return _total_of_pieces(context, context._simplified(poly, name), name)
+
+
+def _total_of_pieces(context: Context, poly: Poly, name: str) -> Poly:
+    """The sum of the index vectors e is 1, and that of the e e' is I. What has a higher degree becomes a letter."""
+    algebra, size, parts = context.algebra, context.algebra.shape(name)[0], []
+    for piece in pieces(context, poly, frozenset(name)):
         power = piece.degree(context, name)
         if power == 0:
             parts.append(piece.poly(context).scaled(algebra.size(size)))
@@ -122,14 +129,11 @@ def through_sums(
     """A linear map of the pieces that are linear in an unevaluated sum, taken term by term; and the other pieces."""
     algebra, mapped, rest = context.algebra, [], []
     for piece in pieces(context, poly, marks) if _sums_in(context, poly, marks) else ():
-        whole = piece.poly(context)
-        name, *others = _sums_in(context, whole, marks) or [""]
-        letter = algebra.letters.get(name)
-        if letter and letter.argument and not others and letter.label not in whole.depends:
-            if (termwise := _with_summand(context, piece, name, letter.argument)) is not None:
-                mapped.append(total(context, linear(termwise), str(letter.label), swaps=False))
-                continue
-        rest.append(whole)
+        if opened := _with_summand(context, piece, marks):
+            term, index = opened
+            mapped.append(_total_in_place(context, linear(term), index))
+        else:
+            rest.append(piece.poly(context))
     if not mapped:
         return None, poly
     return algebra.sum(mapped, mapped[0].rows, mapped[0].cols), algebra.sum(rest, poly.rows, poly.cols)
@@ -141,17 +145,24 @@ def _sums_in(context: Context, poly: Poly, marks: frozenset[str]) -> list[str]:
     return [x for x in names if algebra.letters[x].role is Role.SUM and algebra.letters[x].depends & marks]
 
 
-def _with_summand(context: Context, piece: Piece, name: str, summand: Poly) -> Poly | None:
-    """The piece with the summand in the place of the sum, if the sum occurs just once, and as a factor."""
-    algebra, summand = context.algebra, summand.T if ord(name) % 2 else summand
-    hosts = [word for word in (piece.word, *piece.atoms) if name in word]
-    if len(hosts) != 1 or any(_sums_in(context, algebra.scalar(d), algebra.depends(name)) for d in piece.divisors):
+def _with_summand(context: Context, piece: Piece, marks: frozenset[str]) -> tuple[Poly, str] | None:
+    """The piece with the summand in the place of its one sum, and the index. The sum must occur once, as a factor."""
+    algebra, whole = context.algebra, piece.poly(context)
+    names = _sums_in(context, whole, marks)
+    if len(names) != 1 or any(_sums_in(context, algebra.scalar(divisor), marks) for divisor in piece.divisors):
         return None
+    name, index = names[0], algebra.letters[names[0]].label
+    hosts = [word for word in (piece.word, *piece.atoms) if name in word]
+    if len(hosts) != 1 or index in whole.depends:
+        return None
+    summand = algebra.argument(name, Role.SUM)
     (rows, cols), (before, after) = algebra.shape(hosts[0]), hosts[0].split(name)
-    opened = algebra.word(before, rows) * summand * algebra.word(after, cols)
-    if hosts[0] == piece.word:
-        return opened * piece._replace(word="", size=ONE).poly(context)
-    return opened.trace() * piece._replace(atoms=tuple(atom for atom in piece.atoms if name not in atom)).poly(context)
+    opened = algebra.word(before, rows) * (summand.T if algebra.is_transposed(name) else summand)
+    opened *= algebra.word(after, cols)
+    if name in piece.word:
+        return opened * piece._replace(word="", size=ONE).poly(context), index
+    others = tuple(atom for atom in piece.atoms if name not in atom)
+    return opened.trace() * piece._replace(atoms=others).poly(context), index
 
 
 def _unevaluated(context: Context, poly: Poly, name: str) -> Poly:

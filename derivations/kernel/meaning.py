@@ -223,23 +223,23 @@ def _symmetry_of(variable: t.Variable, givens: tuple[t.Formula, ...]) -> t.Formu
     """A given that says in so many words that the variable is symmetric."""
     for given in givens if variable.rows == variable.cols != ONE else ():
         match given:
-            case t.Relation(left, sign, right) if variable in (left, right):
-                if sign in t.LOEWNER_ORDERS or (sign == "=" and t.Transposed(variable) in (left, right)):
-                    return given
             case t.Relation(left, sign, right) if sign in t.LOEWNER_ORDERS:
-                sides = (side for side in (left, right) if isinstance(side, t.Blocks))
-                if any(
-                    row[k] is variable
-                    for b in sides
-                    if b.partitions[0] == b.partitions[1]
-                    for k, row in enumerate(b.cells)
-                ):
+                if variable in (*_principal_parts(left), *_principal_parts(right)):
                     return given
+            case t.Relation(left, "=", right) if {left, right} == {variable, t.Transposed(variable)}:
+                return given
             case t.DiagonalNames(whole) if whole is variable:
                 return given
             case t.Law() if variable in given.values[2:]:
                 return given
     return None
+
+
+def _principal_parts(matrix: Term) -> list[Term]:
+    """What is symmetric if the matrix is: itself, and the blocks on its diagonal."""
+    if isinstance(matrix, t.Blocks) and matrix.partitions[0] == matrix.partitions[1]:
+        return [matrix, *(row[place] for place, row in enumerate(matrix.cells))]
+    return [matrix]
 
 
 VALUES: dict[type, Callable[[Evaluation, Any], Poly]] = {
