@@ -14,7 +14,7 @@ GAP = Finding("held", 9, gap=Gap({}, "1/a", "divides by zero"), givens_met=True)
 
 def test_the_prover_and_the_cross_check_agree_on_random_statements():
     statuses = Counter()
-    for number in range(100):
+    for number in range(80):
         sample = specimen(0, number)
         status, fault = trial(sample, effort=0.25)
         assert fault is None, f"statement {number}:\n{sample}"

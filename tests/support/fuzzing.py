@@ -122,10 +122,11 @@ def _specialised(statement, rng):
 
 def trial(sample, effort):
     """The prover's status, and what is wrong, if anything. The cross-check is run only where it can disagree."""
+    # With its own samples, the prover would drop false goals before the kernel sees them.
     status = prove(sample.statement, effort=effort, samples=False).status
     if status == "open" and not sample.is_sound:
         return status, None
-    return status, disagreement(status, examine(sample.statement, effort=effort), sample.is_sound)
+    return status, disagreement(status, examine(sample.statement, effort=effort, shrink=False), sample.is_sound)
 
 
 def disagreement(status, finding, is_sound):
