@@ -71,7 +71,7 @@ def _with_allowance(result: Result, step: Step, options: Options) -> Result:
 
 def _rescued(result: Result, step: Step, found: Rescue) -> Result:
     line = "; ".join(str(hypothesis.formula) for hypothesis in found.hypotheses)
-    replaced = next((str(hypothesis.replaces) for hypothesis in found.hypotheses if hypothesis.replaces), "")
+    replaced = next((str(each.replaces) for each in found.hypotheses if each.replaces is not None), "")
     why = " and ".join(dict.fromkeys(hypothesis.why for hypothesis in found.hypotheses))
     is_offered = found.is_proved and len(found.hypotheses) == 1
     return replace(

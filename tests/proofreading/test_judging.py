@@ -98,6 +98,31 @@ def test_a_solution_holds_from_then_on():
     assert verdicts_of(text + r"\section{Next} Then \[ b^T X^T y = \|X b\|^2 \]") == ["assumed", "proved", "proved"]
 
 
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Assuming that $X$ has full rank,",
+        "For any $x$,",
+        "Under the assumptions of the model,",
+        "The cross terms vanish, so",
+        "By the normal equations,",
+        "Writing this out,",
+        "Putting everything together,",
+        "Let us compute",
+        "In this setting",
+        "We can also write",
+    ],
+)
+@pytest.mark.parametrize("slip", ["z = 2 X x", "z^T z = x^T x"])
+def test_no_turn_of_phrase_excuses_a_slip(lead, slip):
+    assert verdicts_of(rf"Let $z = X x$. {lead} \[ {slip} \]") in (["refuted"], ["suspect"])
+
+
+def test_a_misread_sentence_does_not_spoil_a_step_that_has_its_directives():
+    text = "% @given A \\in \\mathbb{R}^{n \\times n}; A^T = -A\nLet $A$ be positive definite. \\[ A^T A = -A^2 \\]"
+    assert verdicts_of(text) == ["proved"]
+
+
 def test_a_skipped_step_does_not_fail_a_strict_run():
     (result,) = results_of("% @skip\n\\[ 1 = 2 \\]")
     assert result.verdict == "unread"

@@ -23,7 +23,8 @@ from derivations.reader.documents.understanding.roles import Roles
 from derivations.reader.documents.understanding.sentences import (
     Part,
     Sentence,
-    cue_of,
+    cue_of_display,
+    defines,
     insists,
     sentences_in,
     speaks_of_solving,
@@ -101,8 +102,9 @@ class _Reader:
         following = takewhile(lambda part: not isinstance(part, Display), sentence.parts[number + 1 :])
         lead = words if words.strip(" :") else earlier
         setting = Setting(
-            cue_of(lead),
+            cue_of_display(lead),
             insists(lead),
+            defines(lead),
             speaks_of_solving(words if len(words) > 25 else f"{earlier} {words}"),
             self.directive,
             _defined_in(following),

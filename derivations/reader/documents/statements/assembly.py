@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from derivations.reader.documents.statements.doubts import doubts_of, gaps_of, strangers_in
 from derivations.reader.documents.statements.givens import Givens, with_loewner_order
 from derivations.reader.documents.statements.inference import Inference
 from derivations.reader.documents.statements.selection import Selection
@@ -49,7 +51,8 @@ class Assembly:
             return replace(self.blank, kind="unread", cause=cause)
         if claim.is_definition:
             return self._definition()
-        first = self._reading(Selection(self.view, self.text, claim.premises if claim.follows else ()))
+        narrow = Selection(self.view, self.text, claim.premises if claim.follows else ())
+        first = self._reading(narrow)
         if first.kind != "claim":
             is_guessed = first.kind == "ill-formed" and any(o.provenance == "inferred" for o in first.origins)
             is_assumed = claim.may_be_imposed and is_guessed
@@ -57,14 +60,14 @@ class Assembly:
         others = [Selection(self.view, self.text, claim.premises)] if claim.premises and not claim.follows else []
         kept = claim.premises if claim.is_bound_to_them else ()
         others.append(Selection(self.view, self.text, kept, wide=True))
-        return replace(first, alternatives=self._alternatives(first, others), may_be_imposed=claim.may_be_imposed)
+        return replace(
+            first, alternatives=self._alternatives(first, narrow, others), may_be_imposed=claim.may_be_imposed
+        )
 
-    def _alternatives(self, first: Step, selections: list[Selection]) -> tuple[Step, ...]:
-        stated = {(origin.file, origin.line) for origin in first.origins if origin.provenance != "inferred"}
+    def _alternatives(self, first: Step, narrow: Selection, selections: list[Selection]) -> tuple[Step, ...]:
         steps: dict[object, Step] = {first.statement: first}
         for selection in selections:
-            hypotheses = (fact for fact in selection.chosen if fact.kind in ("hypothesis", "law"))
-            says_more = any(fact.place[:2] not in stated or fact.firm_until < self.view.time for fact in hypotheses)
+            says_more = any(fact not in narrow.chosen for fact in selection.chosen)
             if says_more and (step := self._reading(selection)).kind == "claim":
                 steps.setdefault(step.statement, step)
         return tuple(steps.values())[1:]
@@ -76,7 +79,7 @@ class Assembly:
             bisect_left(facts, time, key=lambda fact: fact.born) for time in (self.claim.batch, self.claim.time)
         )
         latest = [fact for fact in facts[start:end] if fact.is_directive and fact.died > self.claim.time]
-        chosen = [f for f in Selection(self.view, self.text, latest, wide=True).facts if f.kind not in ("doubt", "gap")]
+        chosen = Selection(self.view, self.text, latest, wide=True).facts
         if not all(fact.is_directive for fact in chosen):
             return None
         origins = tuple(fact.origin(fact.text) for fact in chosen)
@@ -145,15 +148,17 @@ class Assembly:
                 return self._read(with_loewner_order(self.text, inference), givens.origins, **remarks)
             except TermError as error:
                 source = givens.sources.get(error.formula or "")
+                if isinstance(error, ShapeError) and not source and _has_primed_name(self.text):
+                    cause = "Beside another sign for the transpose, a prime may be part of a name. Declare that name."
+                    return replace(self.blank, kind="unread", cause=cause)
                 if not source or source.is_directive or source in dropped:
                     return self._refused(error, givens.origins, **remarks)
                 dropped.add(source)
                 lost.append(f"What line {source.place.line} says could not be used: {error.cause}")
 
     def _remarks(self, selection: Selection, givens: Givens, lost: Iterable[str] = ()) -> dict[str, Any]:
-        doubts, gaps = [*selection.doubts(), *givens.doubts], [*selection.gaps(), *givens.gaps, *lost]
-        said = self.claim.said
-        for name, is_gap in () if self.claim.is_definition else selection.strangers(said.left, said.right):
+        doubts, gaps = [*doubts_of(selection), *givens.doubts], [*gaps_of(selection), *givens.gaps, *lost]
+        for name, is_gap in () if self.claim.is_definition else strangers_in(selection, self.claim.said):
             if not givens.inference.is_size(name):
                 (gaps if is_gap else doubts).append(f"Nothing that could be read says what {name} is.")
         return {"doubts": tuple(dict.fromkeys(doubts)), "gaps": tuple(dict.fromkeys(gaps))}
@@ -167,7 +172,7 @@ class Assembly:
         ]
         for others in (self._others(undeclared), []):
             inference = Inference(view, free, [*selection.texts, *others])
-            for fact in selection.facts:
+            for fact in sorted(selection.facts, key=lambda fact: fact.kind == "mean"):  # A covariance tells more.
                 if fact not in dropped:
                     inference.add_fact(fact)
             squared = {name for text in others for name in inference.consult(text, names)}
@@ -197,3 +202,7 @@ class Assembly:
         rests = ((text, view.unfolded(view.names(text))) for text in texts)
         related = (text for text, names in rests if len(names) <= MAX_NAMES and not set(names).isdisjoint(undeclared))
         return list(islice(related, NEIGHBOURS)) if undeclared else []
+
+
+def _has_primed_name(text: str) -> bool:
+    return "'" in text and bool(re.search(r"\^\{?(?:T|\\top|\\intercal|\\math)", text))

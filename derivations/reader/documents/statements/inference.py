@@ -25,6 +25,7 @@ class Inference:
         self.transposed = {self._key(mention) for text in texts for mention in transposed_in(text)}
         self.sorts: dict[str, Sort] = {}
         self.stated: set[str] = set()
+        self.dimensions: set[str] = set()
         self.functions: dict[str, tuple[str, ...]] = {}
         self.accepted: list[str] = []
         self.met: set[str] = set()
@@ -39,6 +40,8 @@ class Inference:
         new: list[str] = []
         for mention in mentions(text):
             name, key = self.view.resolve(mention), self._key(mention)
+            if mention.is_size and not self.view.about(name, "shape", "definition"):
+                self.dimensions.add(name)
             if key != name and key not in self.sorts:
                 self.sorts[key] = likely_sort(key, key in self.transposed or self._has_vector_parts(name))
                 new.append(key)
@@ -204,7 +207,11 @@ class Inference:
 
     def is_size(self, name: str) -> bool:
         stated = (size for size in self.shapes.links.values() if isinstance(size, str))
-        return name in self._names.values() or self.view.is_dimension(name) or any(name in s.split() for s in stated)
+        return (
+            name in (*self._names.values(), *self.dimensions)
+            or self.view.is_dimension(name)
+            or any(name in s.split() for s in stated)
+        )
 
     def stacked(self, name: str) -> tuple[str, str] | None:
         """For vectors `x_i` under a sum, the matrix that has them as rows, and the given that says so."""

@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact, FactKind, View
+from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact, View
 from derivations.reader.documents.understanding.mentions import (
     DERIVATIVES,
     MOMENTS,
     NOISE_LETTERS,
     SIZE_LETTERS,
     added_name,
-    at_other_times,
     calls,
     capitalised,
     core,
     is_capital,
-    is_entry,
     mentions,
-    mentions_in,
     plain_name,
 )
 from derivations.reader.formulas.calls import EXTREMA
 
-MAX_HYPOTHESES = 30  # The latest ones are kept.
+MAX_HYPOTHESES = 60  # The latest ones are kept.
 MAX_TENTATIVE = 4
 
 
@@ -96,8 +93,8 @@ class Selection:
             fact for name in self.names for fact in view.involving(name, "hypothesis", "independence", "parts", "law")
         )
         found = {fact for fact in (*latest, *filed) if self.takes_tentative or fact.firm_until > view.time}
-        self.is_cut_short |= len(found) > 2 * MAX_HYPOTHESES
-        return sorted(found, key=lambda fact: fact.born)[: -2 * MAX_HYPOTHESES - 1 : -1]
+        self.is_cut_short |= len(found) > MAX_HYPOTHESES
+        return sorted(found, key=lambda fact: fact.born)[: -MAX_HYPOTHESES - 1 : -1]
 
     def _bears(self, fact: Fact) -> bool:
         view = self.view
@@ -114,6 +111,8 @@ class Selection:
             return all(shared) and "diag" in fact.text.lower()
         if calls(fact.text, MOMENTS) and not (self.has_moments or fact.is_directive):
             return False
+        if fact.provenance == "prose" and not self.wide and all(map(view.is_settled, symbols)):
+            return False  # Where directives speak for the names, the prose is a last resort.
         if fact.firm_until < view.time:
             return self._admits_tentative(symbols)
         return any(shared) if self.wide else bool(shared) and all(shared)
@@ -164,51 +163,3 @@ class Selection:
         others = (fact for fact in self.chosen if fact not in facts and fact.kind != "shape")
         names = {*self.view.names(self.text), *(name for fact in others for name in self.view.names_of(fact.mentions))}
         return names | {name for name in self.names if self.view.is_dimension(name)}
-
-    def doubts(self) -> list[str]:
-        used = {fact.place for fact in self.chosen if fact.kind == "hypothesis"}
-        facts = [fact for fact in self._remarks("doubt") if fact.place not in used]
-        lines = sorted({fact.place.line for fact in facts if not fact.text})[-3:]
-        where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
-        return [*(fact.text for fact in facts if fact.text), *([f"The text in {where} may say more."] if lines else ())]
-
-    def gaps(self) -> Iterator[str]:
-        view = self.view
-        yield from (fact.text for fact in self._remarks("gap"))
-        indexed = {view.resolve(m) for text in self.texts for m in mentions(text) if m.is_indexed}
-        for name in (name for name in self.names if not view.is_settled(name)):
-            if name in indexed and view.about(f"{name}_i", "definition", "gap"):
-                yield f"What is said of {name}_i was not carried into the sum."
-        for call in calls(self.text, DERIVATIVES):
-            variable = view.alias(plain_name(call.subscript))
-            under = view.unfolded(view.names_of(m for argument in call.arguments for m in mentions_in(argument)))
-            if variable and variable not in under and not all(map(view.is_settled, under)):
-                yield f"Nothing says how the differentiated term depends on {variable}."
-        if self.is_cut_short:
-            yield f"Only the last {2 * MAX_HYPOTHESES} hypotheses were used. Forget the old ones with @reset."
-
-    def _remarks(self, kind: FactKind) -> Iterator[Fact]:
-        """What the prose leaves open counts only for the names that no directive speaks for."""
-        for name in self.names:
-            yield from (f for f in self.view.about(name, kind) if f.is_directive or not self.view.is_settled(name))
-
-    def strangers(self, left: str, right: str) -> Iterator[tuple[str, bool]]:
-        """The names that may be defined in words, each with whether a failure then shows nothing.
-
-        That is so if the name is on one side only and was never introduced, or is defined at another time index.
-        """
-        view = self.view
-        sides = [view.free(view.names(side)) for side in (left, right)]
-        facts = [fact for fact in self.chosen if fact.kind not in ("shape", "sort")]
-        tied = {name for fact in facts for name in view.names_of(fact.mentions)}
-        for name in dict.fromkeys((*sides[0], *sides[1])):
-            if view.is_random(name) or view.is_settled(name) or view.about(name, "parts"):
-                continue
-            is_one_sided = (name in sides[0]) != (name in sides[1])
-            is_introduced = any(fact.kind != "doubt" for fact in view.mentioning(name))
-            is_unknown = view.is_unknown(name) and not view.involving(name, "hypothesis")
-            is_shifted = any(map(view.definition, at_other_times(name)))
-            if is_one_sided and (not is_introduced or is_unknown or is_shifted or is_entry(name)):
-                yield name, True
-            elif is_unknown or (name not in tied and (is_one_sided or (bool(tied) and not is_introduced))):
-                yield name, False

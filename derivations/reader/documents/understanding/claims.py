@@ -32,6 +32,7 @@ class Setting:
 
     cue: Cue = "none"
     insists: bool = False  # The words say outright that it is assumed.
+    defines: bool = False  # Or that it is a definition.
     is_solving: bool = False
     directive: str = ""
     defined_next: frozenset[str] = frozenset()  # The names that the directives right after it define.

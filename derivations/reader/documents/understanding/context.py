@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from derivations.reader.documents.markup.passages import Break
-from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact
+from derivations.reader.documents.understanding.facts import LAW_KINDS, REMARKS, Fact
 from derivations.reader.documents.understanding.learning import Learner, Said, moment_of
 from derivations.reader.documents.understanding.mentions import SIZE_LETTERS, defined_by, is_estimate, tree_of
 from derivations.reader.formulas import syntax as s
@@ -67,7 +67,7 @@ class Context:
 
     def is_new(self, name: str) -> bool:
         view = self.ledger.view()
-        return bool(name) and all(fact.kind in ("doubt", "gap", "sort") for fact in view.mentioning(view.alias(name)))
+        return bool(name) and all(fact.kind in (*REMARKS, "sort") for fact in view.mentioning(view.alias(name)))
 
     def names_its_right(self, said: Said) -> bool:
         """Whether the right side is a name that is met here for the first time."""
@@ -85,6 +85,12 @@ class Context:
         facts = (fact for name in view.names(said.text)[:1] for fact in view.mentioning(name))
         return not is_model and any(fact.born <= self.section_start for fact in facts)
 
+    def has_lone_unknown(self, said: Said) -> bool:
+        """Whether an estimate with no definition stands on one side only."""
+        view = self.ledger.view()
+        left, right = (set(view.free(view.names(side))) for side in (said.left, said.right))
+        return any(map(view.is_unknown, left ^ right))
+
     def constrains(self, said: Said) -> bool:
         """Whether an equation could hardly be an identity: it has a free name on one side only, or an unknown."""
         view = self.ledger.view()
@@ -97,6 +103,6 @@ class Context:
             for name in view.names_of(law.mentions)
         }
         loose = [name for name in (*left, *right) if not (view.is_random(name) or view.is_dimension(name))]
-        if any(view.is_unknown(name) for name in view.free(loose)):
+        if self.has_lone_unknown(said):
             return True
         return any(name not in explained and (name in left) != (name in right) for name in loose)

@@ -38,8 +38,10 @@ FactKind = Literal[
     "hypothesis",
     "doubt",  # The prose may say more of the subject here. Its text is a sentence on that, or nothing.
     "gap",  # Its text is a sentence on what was said of the subject and could not be read.
+    "lost law",  # The same, where it matters only to a step with moments.
 ]
 LAW_KINDS: tuple[FactKind, ...] = ("law", "mean", "covariance", "second moment", "random")
+REMARKS: tuple[FactKind, ...] = ("doubt", "gap", "lost law")
 _IN_FORMULAS: tuple[FactKind, ...] = ("shape", "parts", *LAW_KINDS[:-1], "independence", "hypothesis", "definition")
 _REMARKS_KEPT = 3  # Of the doubts, and of the gaps, about one name.
 MAX_NAMES = 80  # That one step can rest on.
@@ -122,7 +124,7 @@ class Ledger:
         """Returns the fact, or an earlier one that says the same for good."""
         if fact.kind == "hypothesis" and (same := self._replace_repeated(fact)):
             return same
-        if fact.kind in ("doubt", "gap"):
+        if fact.kind in REMARKS:
             self.retire(self.view().about(fact.subject, fact.kind)[:-_REMARKS_KEPT])
         fact.born = self.tick()
         fact.firm_until = fact.born if tentative else NEVER
@@ -212,7 +214,7 @@ class View:
     def alias(self, name: str) -> str:
         """The one name in another weight of type that this one is, if it has not been introduced itself."""
         facts = self.ledger.filed(name, "subject", self.time)
-        subjects = {fact.subject for fact in facts if fact.kind not in ("doubt", "gap")}
+        subjects = {fact.subject for fact in facts if fact.kind not in REMARKS}
         if root(name) in SIZE_LETTERS or name in subjects:
             return name
         uses = islice(self._using(name, _IN_FORMULAS), _USES_CONSULTED)

@@ -72,11 +72,12 @@ class InlineFormulas:
         said = said.turned if self._defines_its_right(said, cue) else said
         name, right = learner.subject(said), tree_of(said.right)
         is_value = bool(right) and (not mentions(said.right) or bool(plain_name(right)))
+        is_alias = cue == "define" and bool(mentions(said.right))
         if name in _INDICES or (name and view.definition(name)):
             is_new_meaning = said.sign != "=" or (cue == "define" and not is_value)
             if is_new_meaning and name not in _INDICES and not learner.is_circular(said):
                 learner.define(said)
-        elif name and (said.sign != "=" or (context.is_new(name) and not is_value)):
+        elif name and (said.sign != "=" or (context.is_new(name) and (not is_value or is_alias))):
             learner.state(said)
         elif (name and is_value and cue != "assume") or (cue == "condition" and not self._is_of_newcomer(said)):
             with context.lasting(passing):

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from derivations.reader.documents.markup.tokens import Place
 from derivations.reader.documents.step import Provenance
-from derivations.reader.documents.understanding.facts import LAW_KINDS, Fact, FactKind, Ledger
+from derivations.reader.documents.understanding.facts import LAW_KINDS, REMARKS, Fact, FactKind, Ledger
 from derivations.reader.documents.understanding.mentions import (
     MOMENTS,
     calls,
@@ -29,6 +29,7 @@ from derivations.terms import TermError
 
 _SIGN = re.compile(r":\s*=|=\s*:|\\[a-zA-Z]+|.")
 _ENTRY = re.compile(r"(.+)_[ij]")
+_OF_A_LAW = re.compile(r"\\sim|\\perp|\\mathbb|[Vv]ar\b|[Cc]ov\b|\bE\b")
 _DOTS = re.compile(r"\\[lcvd]?dots|\.\.\.")
 _LETTER = re.compile(
     r"\\(?:var)?(?:epsilon|beta|theta|mu|eta|xi|Sigma|Omega)|(?<![a-zA-Z\\])[A-DF-HJ-Za-hu-z](?![a-zA-Z])"
@@ -108,18 +109,19 @@ class Learner:
         if said.provenance == "directive":
             whole = name_of(tree) if said.sign == ":=" and (tree := tree_of(said.left)) else None
             return key_of(whole or name)
-        return self.ledger.view().alias(name) if name else self._squared_name(said)
+        return self.ledger.view().alias(name) if name else self._scripted_name(said)
 
-    def _squared_name(self, said: Said) -> str:
-        """The `s^2` of `s^2 = ...` is a name, unless `s` is one."""
+    def _scripted_name(self, said: Said) -> str:
+        """The `s^2` of `s^2 = ...` is a name unless `s` is one, and so is the `P^+` of a formula without `P`."""
         view = self.ledger.view()
         mention = mention_of(tree) if (tree := tree_of(said.left)) else None
-        if not mention or not mention.spellings[0].endswith("^2") or mention.usual in view.names(said.right):
+        if not mention or mention.usual in view.names(said.right):
             return ""
-        is_free = all(fact.kind == "doubt" for fact in view.mentioning(mention.usual))
-        return (
-            mention.spellings[0] if is_free and (not is_capital(mention.usual) or core(mention.usual) in "RS") else ""
-        )
+        name, base = mention.spellings[0], mention.usual
+        is_free = all(fact.kind == "doubt" for fact in view.mentioning(base))
+        is_square = name == f"{base}^2" and is_free and (not is_capital(base) or core(base) in ("R", "S"))
+        is_updated = name == f"{base}^+" and (is_free or core(base) in ("P", r"\Sigma"))
+        return name if is_square or is_updated else ""
 
     def is_circular(self, said: Said) -> bool:
         view = self.ledger.view()
@@ -148,7 +150,7 @@ class Learner:
         laws = view.about(name, *LAW_KINDS)
         if not is_directive and any(f.is_directive for f in (*laws, *([old] if old and self._is_recent(old) else ()))):
             return False
-        self.ledger.retire(view.about(name, "gap", "doubt"))
+        self.ledger.retire(view.about(name, *REMARKS))
         self.ledger.retire(law for law in laws if not (law.is_directive and self._is_recent(law)))
         if old and not (old.is_directive and self._is_recent(old)):
             is_repeated = (is_directive and not old.is_directive) or self.repeats(said, old)
@@ -260,7 +262,7 @@ class Learner:
         names = [m.usual for m in mentions(said.left)] or _LETTER.findall(said.left)[:1]
         for name in names:
             cause = f"What line {said.place.line} says of {name} could not be read."
-            self.add("gap", self.ledger.view().alias(name), cause, said)
+            self.add("lost law" if _OF_A_LAW.search(said.text) else "gap", self.ledger.view().alias(name), cause, said)
 
 
 def with_whole(name: str, value: str) -> list[str]:

@@ -20,6 +20,8 @@ SIZE_LETTERS = frozenset("nmkpdN")
 NOISE_LETTERS = (r"\varepsilon", r"\epsilon", r"\xi", r"\eta", r"\nu", "e", "u", "v", "w")
 NAMED_NORMS = ("F", "2", "op", "Fro", "fro", "Frob", "HS")
 _LETTER_AS_LABEL = re.compile(r"[a-ce-ilosu-zA-GI-MO-SU-Z]|\\(?:lambda|star)|0")
+_STEP_LABEL = re.compile(r"\+|k|[ktn][-+]1")  # On a vector, these can be no pseudo-inverse and no power.
+_ITERATES = ("w", "x", "y", "z", "e", "m", r"\beta", r"\theta", r"\mu")
 _CORE = re.compile(r"(?:\\[a-zA-Z]+\{)*(\\?[a-zA-Z]+)")
 _ESTIMATE = re.compile(r"\\(?:hat|tilde)\{|[_^]\{?(?:\*|\\mathrm\{(?:OLS|GLS|LS|ML|MLE|MAP|opt|ridge|ols))")
 
@@ -62,7 +64,8 @@ def _mention(letter: str, below: str | None, above: tuple[str, ...], indices: fr
     scripts = tuple(s.Script(0, text, s.Mark(0, text)) for text in above)
     spellings = tuple(key_of(spelled(letter, subscript, scripts[:count])) for count in range(len(above), -1, -1))
     usual = key_of(likely_name(s.Scripted(0, s.Letter(0, letter), subscript, scripts)) or "")
-    if above and usual == spellings[-1] and _LETTER_AS_LABEL.fullmatch(above[0]):
+    is_iterate = bool(above) and core(letter) in _ITERATES and _STEP_LABEL.fullmatch(above[0])
+    if above and usual == spellings[-1] and (is_iterate or _LETTER_AS_LABEL.fullmatch(above[0])):
         usual = spellings[-2]
     return Mention(spellings, usual, is_indexed)
 

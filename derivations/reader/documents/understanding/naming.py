@@ -62,21 +62,24 @@ class Naming:
     def _is_determined(self, name: str, said: Said) -> bool:
         """Whether an assumed equation ties the name to all that the formula has, so that it may follow."""
         view = self.ledger.view()
-        equations = [fact for fact in view.involving(name, "hypothesis") if "=" in fact.text and not fact.subject]
-        tied = view.free(each for fact in equations for each in view.names_of(fact.mentions))
+        tied = [name]
+        for _ in range(2):  # A second equation may tie in more names.
+            facts = (fact for each in tied for fact in view.involving(each, "hypothesis"))
+            equations = [fact for fact in facts if "=" in fact.text and not fact.subject]
+            tied = view.free(each for fact in equations for each in view.names_of(fact.mentions))
         names = (each for each in view.free(view.names(said.right)) if not view.is_dimension(each))
-        return bool(equations) and all(each in tied for each in names)
+        return bool(equations) and not _is_numeric_matrix(said.right) and all(each in tied for each in names)
 
     def _bind_again(self, said: Said, old: Fact, setting: Setting) -> bool:
         is_just_given = old.is_directive and old.born > self.learner.batch
-        is_cued = setting.cue == "define" or said.sign == r"\equiv"
+        is_cued = setting.defines and setting.cue == "define"
         if self.learner.repeats(said, old):
             self.record.note(said, "assumed", f"It repeats the definition of {old.subject}.")
         elif old.subject in setting.defined_next or (is_cued and not is_just_given):
             self.define(said)
         elif old.is_directive:
             return False
-        elif self._has_changed(old, said):
+        elif setting.cue == "define" or said.sign == r"\equiv" or self._has_changed(old, said):
             self.record.claim(said, may_be_imposed=True)
             self.learner.define(replace(said, sign=":="))
         else:
@@ -106,3 +109,7 @@ class Naming:
         is_abstract = isinstance(tree, s.Chain) and isinstance(tree.sides[-1], s.Call)
         differs = has_more or (has_less and definition.born < self.context.section_start)
         return bool(view.about(name, "gap")) or (differs and not is_abstract)
+
+
+def _is_numeric_matrix(text: str) -> bool:
+    return r"\begin" in text and not mentions(text)

@@ -16,6 +16,7 @@ _CONDITION = re.compile(
     r"((?:\\(?:mathbf|boldsymbol|bm|mathbb) ?)?\{? ?[XZ] ?\}?(?:_\{?\w\}?)?) ?(?=[)\]]|\\\})"
 )
 _AVERAGE = re.compile(r"(?:\} ?\{ ?|/ ?|frac ?1 ?|= |(?=[nN]\^\{-1))([nN])(?![a-zA-Z_])")
+_BARE_MEAN = re.compile(r"(?<![a-zA-Z\\{_^])E(?= ?(?:\\[a-zA-Z]|[a-z]))")
 _BARE_ONES = re.compile(r"\\(?:mathbf|boldsymbol|bm|mathbb|mathds) ?(?:\{1\}|1)(?! ?(?:'|\^\\?\w+|\^\{[^}]*\})? ?_)")
 _NAME = r"[\w\\{}^* ]{1,40}"
 _VARIABLE = r"\\[a-z]+ ?\{ ?\\?[a-zA-Z]+ ?\}|\\?[a-zA-Z]+"
@@ -31,6 +32,8 @@ def respelled(said: Said, view: View, directive: str = "") -> Said:
     left, right = _unconditioned(said.left, view), _unconditioned(said.right, view)
     if not directive and said.sign not in (r"\in", r"\sim"):
         left, right = (_as_blocks(_at_the_estimate(side)) for side in (left, right))
+        if not view.is_known("E") and any(map(view.is_random, view.free(view.names(said.text)))):
+            left, right = (_BARE_MEAN.sub(r"\\mathbb{E}", side) for side in (left, right))
         if count := _AVERAGE.search(said.text):
             left, right = (_BARE_ONES.sub(rf"\g<0>_{count[1]}", side) for side in (left, right))
     return replace(said, left=left, right=right)

@@ -175,7 +175,7 @@ class Roles:
         if is_all_free and setting.cue in ("assume", "where", "condition"):
             return True
         if setting.cue == "conclude":
-            return said.sign == "=" and not calls(said.text, MOMENTS) and any(map(view.is_unknown, names))
+            return said.sign == "=" and not calls(said.text, MOMENTS) and self.context.has_lone_unknown(said)
         if calls(said.text, MOMENTS):
             return is_all_free and is_zero(said.right) and len(names) > 1
         is_property = is_all_free and len(names) == 1 and self.context.is_new(names[0])

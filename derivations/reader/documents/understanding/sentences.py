@@ -21,10 +21,13 @@ _CUES: dict[Cue, str] = {
     r"|by (?:the )?definition|(?:under|by|with|from|using|in) (?:th\w+|our|the) (?:[\w-]+ ){0,3}(?:assumptions?|model)"
     r"|by assumption|claim|prove|verify|check|see|substitut\w+|rearrang\w+|solving|multiply\w*|expand\w*|leads?",
     "solve": r"(?:set|sett?ing|put|putting|equating) (?:[\w§'-]+ ){0,8}?(?:equal )?to (?:zero|0|§)|first[- ]order"
-    r"|normal equations?|equat(?:e|ing)|stationar\w+|vanish\w*|solves|solution (?:of|to)|optimality|focs?"
+    r"|(?<!by the )(?<!using the )(?<!from the )normal equations?|equat(?:e|ing)|stationar(?:ity|y point)|solves"
+    r"|(?:gradient|derivative) (?:[\w§]+ ){0,3}vanish\w*|solution (?:of|to)|optimality|focs?|lagrange conditions?"
     r"|at (?:the|a) (?:minimum|optimum|maximum)",
-    "define": r"let|letting|(?:re)?defin(?:e|es|ed|ing)|denot(?:e|es|ed|ing)|put|putting|set|setting|write|writing"
-    r"|call|called|introduc\w+|abbreviat\w+|notation|shorthand|reuse",
+    "define": r"let(?! us|'s)|letting|(?:re)?defin(?:e|es|ing)|(?<!well )(?<!as )defined|denot(?:e|es|ed|ing)"
+    r"|(?:put|putting|write|writing)(?! (?:it|this|these|them|out|down|differently|everything|together|all)\b)"
+    r"|(?<!the )(?<!this )(?<!our )(?<!a )(?<!one )(?:set|setting)"
+    r"|call|called|introduc\w+|abbreviat\w+|shorthand|reuse",
     "where": r"where|with(?= ?$| §| [a-z]+ §| the [a-z ]+ §)|here",
     "assume": r"assum\w+|suppos\w+|consider|model|satisf\w+|subject to|constraints?|requir\w+|impos\w+|such that"
     r"|provided|hypothes[ie]s|take(?! the| exp| tra| der)|fix|choos\w+|observe(?! that)"
@@ -35,7 +38,12 @@ _CUES: dict[Cue, str] = {
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})(?!\w)" for cue, words in _CUES.items()), re.IGNORECASE)
 _SOLVE = re.compile(rf"\b(?:{_CUES['solve']})(?!\w)", re.IGNORECASE)
-_INSISTING = re.compile(r"assum|suppos|impos|requir|constrain|subject to|such that|provided", re.IGNORECASE)
+_INSISTING = re.compile(
+    r"(?:assum|suppos|impos|requir|constrain|subject to|such that|provided)"
+    r"(?:[^,§]{0,45}|.{0,120}\b(?:and|and that|that is,?|i\.e\.,?|namely,?|so that))$",
+    re.IGNORECASE,
+)
+_DEFINING = re.compile(r"\b(?:(?:re)?define|let|put|set|denote)\b[^,§]{0,50}$|\bdefined (?:by|as):?$", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<!\b[a-z])(?<!\b[eE]q)(?<!\bcf)(?<!\bresp)(?<!\bvs)[.!?]+(?:\s+(?![a-z])|$)")
 _GOES_ON = re.compile(r"\W*(?:[a-z]|Where\b|Here\b)")
 _WHERE = re.compile(r"\W*(?:where|with|here|for|provided|assuming|if|when|in which|as long as)\b", re.IGNORECASE)
@@ -81,9 +89,20 @@ def cue_of(words: str) -> Cue:
     return cue
 
 
+def cue_of_display(words: str) -> Cue:
+    """In "Assuming that n > p, ..." and "For any A, ...", the display is what follows."""
+    cue = cue_of(words)
+    return "conclude" if cue in ("assume", "condition", "where") and words.endswith(",") and not insists(words) else cue
+
+
 def insists(words: str) -> bool:
     """Whether the last words say outright that what follows is assumed."""
-    return cue_of(words) == "assume" and bool(_INSISTING.search(words[-80:]))
+    return cue_of(words) == "assume" and bool(_INSISTING.search(words[-160:]))
+
+
+def defines(words: str) -> bool:
+    """Whether the last words say outright that what follows is a definition."""
+    return cue_of(words) == "define" and bool(_DEFINING.search(words[-80:]))
 
 
 def speaks_of_solving(words: str) -> bool:

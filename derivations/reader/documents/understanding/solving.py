@@ -29,7 +29,8 @@ class Solving:
     def has_unknown(self, said: Said) -> bool:
         """An equation in an estimate that is already defined is a claim about it."""
         view = self.ledger.view()
-        return not any(is_estimate(name) and view.definition(name) for name in view.names(said.text))
+        is_of_an_estimate = any(is_estimate(name) and view.definition(name) for name in view.names(said.text))
+        return not is_of_an_estimate and (bool(calls(said.text, DERIVATIVES)) or not calls(said.text, MOMENTS))
 
     def impose(self, said: Said, *, joins: bool, is_solved_for: bool) -> None:
         if not joins:
