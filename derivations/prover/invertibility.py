@@ -69,9 +69,9 @@ def _by_search(session: Session, poly: Poly, hint: Term | None) -> Fact | None:
     if poly.cols == ONE:
         length = prove_injective(session, poly.T * poly)
         return length and equations.injective_factor(session.context, length, poly.T, poly)
-    if poly.rows == poly.cols and equalities.by_rewriting(session, poly - poly.T):
-        if fact := inequalities.prove_order(session, poly, True, hint):
-            return fact
+    is_symmetric = poly.rows == poly.cols and equalities.by_rewriting(session, poly - poly.T)
+    if is_symmetric and (fact := inequalities.prove_order(session, poly, True, hint)):
+        return fact
     return (poly.rows == poly.cols and by_elimination(session, poly)) or by_null_space(session, poly)
 
 

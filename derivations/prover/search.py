@@ -89,7 +89,7 @@ def _run(session: Session, citations: Iterable[Citation]) -> Theorem | Failure:
 
 
 def _check_consistency(session: Session, has_conditions: bool) -> None:
-    budget, session.algebra.budget = session.algebra.budget, _CONSISTENCY_BUDGET
+    budget, session.algebra.budget = session.algebra.budget, int(_CONSISTENCY_BUDGET * session.effort.share**0.5)
     with suppress(Exhausted, Refusal):
         consistency.check(session, has_conditions)
     session.algebra.budget = budget
