@@ -73,6 +73,16 @@ def test_a_step_that_rests_on_something_unread_is_not_called_wrong(text):
         (r"\[ E[u] = 0, \quad Var(u) = C . \] Then \[ E[u u^T] = C \]", "assumed assumed proved"),
         (r"Let $y = X b + e$. Then \[ \nabla_b \|y - X b\|^2 = -2 X^T (y - X b) \]", "proved"),
         (r"Let $G = X^T X$. Then \[ G \ge 0 \]", "proved"),
+        (r"Then \[ \min_w \|y - w\|^2 + \|w\|^2 = \|y\|^2 / 2 \]", "proved"),
+        (
+            r"Let $L(m, \sigma^2) = m / \sigma^2$. So \[ \frac{\partial L}{\partial \sigma^2} = -m / \sigma^4 \]",
+            "conditional",
+        ),
+        (r"Let $w$ be $N(0, I_n)$. Then \[ E w^T w = n \]", "proved"),
+        (r"Let $v$ be an eigenvector of $A$ with eigenvalue $c$. Then \[ A^2 v = c^2 v \]", "proved"),
+        (r"$W$ is diagonal with entries $w_i$. Then \[ \sum_{i=1}^n w_i y_i^2 = y^T W y \]", "proved"),
+        (r"Let $X$ be $n \times d$. The rows of $X$ are iid $N(0, S)$. Then \[ E[X^T X] = n S \]", "proved"),
+        (r"Take \[ x^+ = x + K y . \] Then \[ x^+ - x = K y \]", "assumed proved"),
         (r"Then \[ a \approx b \]", "unread"),
     ],
 )

@@ -82,8 +82,7 @@ class Inference:
         elif fact.kind in ("covariance", "second moment"):
             self.add(rf"{fact.subject} \sim ({fact.subject}, {fact.text})")
         elif fact.kind in ("hypothesis", "law", "parts", "definition"):
-            text = fact.text.replace(ROWS, "1").replace(COLUMNS, "1")
-            self.add(text) if fact.kind != "parts" else self._add_parts(fact)
+            self.add(fact.readable) if fact.kind != "parts" else self._add_parts(fact)
         if fact.subject:
             self.meet(fact.subject)
 
@@ -91,7 +90,7 @@ class Inference:
         self.meet(rf"\sum_i {fact.subject}_i")
         for mention in fact.mentions:
             self.meet(mention.usual)
-        self._fit(fact.text, [], may_revise=False)
+        self._fit(fact.readable, [], may_revise=False)
 
     def add(self, text: str) -> bool:
         """Whether the formula fits. A sort that was guessed earlier may change for it."""

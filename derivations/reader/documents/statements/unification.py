@@ -179,7 +179,7 @@ class Shapes:
         return whole
 
     def _size(self, tree: s.Tree) -> Size:
-        return _spelled_size(s.unbracketed(tree))
+        return self._fresh() if isinstance(tree, s.Mark) else _spelled_size(s.unbracketed(tree))
 
     def _scripted(self, tree: s.Tree) -> Shape:
         base, subscript, superscripts = s.unscripted(tree)

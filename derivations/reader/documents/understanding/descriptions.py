@@ -11,6 +11,7 @@ from derivations.reader.documents.understanding.facts import COLUMNS, ROWS, Fact
 from derivations.reader.documents.understanding.learning import Said, with_whole
 from derivations.reader.documents.understanding.mentions import (
     added_name,
+    core,
     is_capital,
     is_entry,
     mentions_in,
@@ -39,9 +40,15 @@ _HYPOTHESES = {
     "nonzero": (r"@ \neq 0",),
     "positive": ("@ > 0",),
 }
+_FORMULAS = {
+    "hat": ("{0}", ":=", r"{1} ({1}^\top {1})^{{-1}} {1}^\top"),
+    "eigenvector": ("{1} {0}", "=", "{2} {0}"),
+    "law": ("{0}", r"\sim", "{1}"),
+}
 _FACTORISATIONS = {
     r"\bSVD\b|singular[ -]value decomposition": ("orthonormal", "diagonal", "orthogonal"),
     r"eigen-?(?:value )?decomposition|spectral (?:decomposition|theorem)|diagonali[sz]": ("orthogonal", "diagonal"),
+    "cholesky": ("invertible",),
     r"\bQR\b": ("orthonormal", ""),
 }
 _OF_ANY_NAME = ("definite", "invertible", "column_rank", "row_rank")  # The rest follow from a definition, or are false.
@@ -53,11 +60,13 @@ class Descriptions:
     def __init__(self, context: Context) -> None:
         self.context, self.learner, self.ledger = context, context.learner, context.ledger
         self.subjects: tuple[str, ...] = ()
+        self.formulas = ""  # Of the clause that is being read.
         self.facts_read = 0  # How many there were when the last words had been read.
 
     def read(self, sentence: Sentence, start: int, end: int, place: Place) -> None:
         """Learns from `sentence.parts[start:end]`, which holds no display, except perhaps as its first part."""
         clause = Clause(sentence.parts[start:end], self.subjects, place)
+        self.formulas = " ".join(text for text, _, _ in clause.formulas)
         for trait in clause.traits():
             first = len(self.ledger.facts)
             self._trait(trait)
@@ -136,6 +145,15 @@ class Descriptions:
                 self.learner.add("hypothesis", subject if is_name else "", text, said, tentative=is_remark)
         if trait.name == "diagonal" and is_name:
             self.learner.add("doubt", subject, "", said)
+            self._name_diagonal(subject, said)
+
+    def _name_diagonal(self, matrix: str, said: Said) -> None:
+        """The entries of a diagonal `W` are the `w_i`, if the sentence has these."""
+        entries = core(matrix).lower()
+        is_mentioned = re.search(rf"(?<![a-zA-Z]){re.escape(entries)}_\{{?[ij1]", self.formulas)
+        if is_mentioned and not self.ledger.view().about(entries, "parts"):
+            text = rf"{matrix} = \operatorname{{diag}}({entries}_1, \dots, {entries}_{{{ROWS}}})"
+            self.learner.add("parts", entries, text, said)
 
     def _describe(self, trait: Trait, name: str, said: Said) -> None:
         view, learner, values = self.ledger.view(), self.learner, trait.values
@@ -151,11 +169,12 @@ class Descriptions:
             return
         elif trait.name == "unclear":
             learner.add("doubt", name, "", said)
-        elif trait.name == "hat":
-            design = values[0]
-            learner.define(
-                Said(name, ":=", rf"{design} ({design}^\top {design})^{{-1}} {design}^\top", "prose", said.place)
-            )
+        elif trait.name in _FORMULAS:
+            left, sign, right = (part.format(name, *values) for part in _FORMULAS[trait.name])
+            learner.state(Said(left, sign, right, "prose", said.place))
+        elif trait.name == "law_of_rows":
+            if centred := re.fullmatch(r".*?\( ?(?:0|\\\w+\{0\}) ?,(.*)\)", values[0]):
+                learner.state(Said(name, r"\sim", rf"\mathcal{{MN}}(0, I, {centred[1].strip()})", "prose", said.place))
         elif trait.name == "covariance_of":
             self._covariance_of(name, view.alias(values[0]), said)
         else:

@@ -64,11 +64,16 @@ class Fact:
     is_passing: bool = False  # It is due to die with its sentence, paragraph or section.
     shelves: list[_Shelf] = field(default_factory=list)
 
+    @property
+    def readable(self) -> str:
+        """The text, with a mark that can be parsed for each size that is yet to be filled in."""
+        return self.text.replace(ROWS, r"\infty").replace(COLUMNS, r"\infty")
+
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
         if self.kind not in _IN_FORMULAS:
             return ()
-        found = mentions(self.text.replace(ROWS, "1").replace(COLUMNS, "1"))
+        found = mentions(self.readable)
         if self.kind == "parts":
             return tuple(m for m in found if not m.usual.startswith(f"{self.subject}_"))
         return found

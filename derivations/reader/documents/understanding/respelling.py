@@ -7,8 +7,16 @@ from dataclasses import replace
 
 from derivations.reader.documents.understanding.facts import View
 from derivations.reader.documents.understanding.learning import Said
-from derivations.reader.documents.understanding.mentions import DERIVATIVES, calls, is_estimate, plain_name, tree_of
+from derivations.reader.documents.understanding.mentions import (
+    DERIVATIVES,
+    calls,
+    is_estimate,
+    mentions_in,
+    plain_name,
+    tree_of,
+)
 from derivations.reader.formulas import syntax as s
+from derivations.reader.formulas.calls import EXTREMA
 from derivations.reader.formulas.names import TRANSPOSES, name_of
 
 _CONDITION = re.compile(
@@ -16,6 +24,13 @@ _CONDITION = re.compile(
     r"((?:\\(?:mathbf|boldsymbol|bm|mathbb) ?)?\{? ?[XZ] ?\}?(?:_\{?\w\}?)?) ?(?=[)\]]|\\\})"
 )
 _AVERAGE = re.compile(r"(?:\} ?\{ ?|/ ?|frac ?1 ?|= |(?=[nN]\^\{-1))([nN])(?![a-zA-Z_])")
+_VARIANCE = r"\\sigma ?\^ ?(?:2|\{2\})"
+_OF_THE_VARIANCE = re.compile(
+    rf"(?<=[LlJ}}]) ?\( ?(?:\\(?:boldsymbol|bm|mathbf) ?)?\{{?\\?(?!hat)[a-z]+\}}? ?, ?{_VARIANCE} ?\)"
+)
+_BY_THE_VARIANCE = re.compile(
+    rf"^\\frac ?\{{(\\partial[^{{}}]*(?:\{{[^{{}}]*\}}[^{{}}]*)?)\}} ?\{{\\partial ?{_VARIANCE} ?\}}"
+)
 _BARE_MEAN = re.compile(r"(?<![a-zA-Z\\{_^])E(?= ?(?:\\[a-zA-Z]|[a-z]))")
 _BARE_ONES = re.compile(r"\\(?:mathbf|boldsymbol|bm|mathbb|mathds) ?(?:\{1\}|1)(?! ?(?:'|\^\\?\w+|\^\{[^}]*\})? ?_)")
 _NAME = r"[\w\\{}^* ]{1,40}"
@@ -31,7 +46,7 @@ def respelled(said: Said, view: View, directive: str = "") -> Said:
     """Under a directive, the notation has the last word on whatever it can read."""
     left, right = _unconditioned(said.left, view), _unconditioned(said.right, view)
     if not directive and said.sign not in (r"\in", r"\sim"):
-        left, right = (_as_blocks(_at_the_estimate(side)) for side in (left, right))
+        left, right = (_as_blocks(_at_the_estimate(_by_the_variance(_whole_objective(side)))) for side in (left, right))
         if not view.is_known("E") and any(map(view.is_random, view.free(view.names(said.text)))):
             left, right = (_BARE_MEAN.sub(r"\\mathbb{E}", side) for side in (left, right))
         if count := _AVERAGE.search(said.text):
@@ -48,6 +63,25 @@ def _at_the_estimate(text: str) -> str:
         return rf"\nabla {call}" if is_estimate(name) and name != plain_name(tree_of(variable)) else match[0]
 
     return _AT_A_POINT.sub(at_the_point, text) if calls(text, DERIVATIVES) else text
+
+
+def _by_the_variance(text: str) -> str:
+    r"""Only a symbol can vary, so a likelihood drops its arguments, and `\sigma^2` varies through `\sigma`."""
+    text = _OF_THE_VARIANCE.sub("", text)
+    return _BY_THE_VARIANCE.sub(r"\\frac{1}{2 \\sigma} \\frac{\1}{\\partial \\sigma}", text)
+
+
+def _whole_objective(text: str) -> str:
+    r"""In `\min_w f(w) + g(w)`, the minimum takes both terms."""
+    tree = tree_of(text)
+    if not (isinstance(tree, s.Sum) and isinstance(call := tree.terms[0], s.Call) and call.operator in EXTREMA):
+        return text
+    variable = plain_name(call.subscript.sides[0] if isinstance(call.subscript, s.Chain) else call.subscript)
+    if not (call.arguments and any(mention.usual == variable for mention in mentions_in(tree.terms[-1]))):
+        return text
+    start = call.arguments[0].at
+    bracketed = f"{text[:start]}({text[start:]})"
+    return bracketed if isinstance(tree_of(bracketed), s.Call) else text
 
 
 def _as_blocks(text: str) -> str:

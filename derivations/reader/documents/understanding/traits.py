@@ -17,7 +17,7 @@ from derivations.reader.formulas import syntax as s
 NOISE = "<noise>"  # The subject of "the errors are normal".
 
 # In the text that the patterns see, a formula is its class and its number: ⟨N0⟩ names, ⟨R1⟩ a relation about a name,
-# ⟨S2⟩ a shape, ⟨P3⟩ a space such as R^n, ⟨T4⟩ any other term, and ⟨X5⟩ the rest.
+# ⟨S2⟩ a shape, ⟨P3⟩ a space such as R^n, ⟨L4⟩ a normal law, ⟨T5⟩ any other term, and ⟨X6⟩ the rest.
 _ANY = r"⟨[NT]\d+⟩"
 _SIZE = rf"(?:{_ANY}|\b[a-zA-Z]\b|\d+)"
 _HAVING = (
@@ -38,6 +38,9 @@ _PATTERNS = {
     "white": r"(?:unit|identity) (?:co)?variance|standard(?= (?:multivariate )?(?:normal|gaussian))",
     "covariance_of": rf"{_COVARIANCE} of (?:the )?(?:[a-z]+ ){{0,2}}(?P<covariance_of_value>⟨N\d+⟩)",
     "hat": r"(?:hat|projection) matrix (?:of|for|onto the column space of) (?P<hat_value>⟨N\d+⟩)",
+    "law": r"(?P<law_value>⟨L\d+⟩)(?: rows)?",
+    "eigenvector": r"eigenvector of (?:[a-z]+ ){0,4}"
+    r"(?P<eigenvector_value>⟨N\d+⟩,? (?:with|for) (?:the )?eigenvalue ⟨N\d+⟩)",
     "gaussian": r"gaussian(?! process| elimination)|normally distributed|normal(?! equation)",
     "random": r"(?<!non-)(?<!at )random(?= (?:vector|variable)s?\b|$|[,;]| and| with)",
     "independent_of": rf"independent(?:ly)? (?:of|from) {_OBJECT_WORDS}(?P<independent_of_value>{_LIST})",
@@ -76,8 +79,17 @@ _TRAIT = re.compile("|".join(rf"(?<![\w⟨])(?P<{name}>{pattern})(?![a-z])" for 
 _TRAIT_WORDS = (
     "symmetric|positive|invertible|non|orthogonal|orthonormal|independent|gaussian|normal|square|idempotent|full"
 )
-_OF_RANDOM = ("centred", "mean", "covariance", "white", "gaussian")
-_PREDICATES = (*_OF_RANDOM[1:3], "covariance_of", "hat", "independent_of", "uncorrelated_with", "rank")
+_OF_RANDOM = ("centred", "mean", "covariance", "white", "gaussian", "law")
+_PREDICATES = (
+    *_OF_RANDOM[1:3],
+    "covariance_of",
+    "hat",
+    "independent_of",
+    "uncorrelated_with",
+    "rank",
+    "law",
+    "eigenvector",
+)
 
 _MENTION = re.compile(r"⟨([NRT])(\d+)⟩")
 _OBJECT = re.compile(
@@ -117,6 +129,16 @@ _NOISE = re.compile(r"\b(?:errors?|noises?|disturbances?)\b[^⟨;]*$", re.I)
 _PRONOUN = re.compile(r"\b(?:it|they|these|both|this matrix)\b[^⟨;]*$", re.I)
 _JOIN = re.compile(r" ?, ?(?:and )?| and (?:the (?:[a-z]+ ){1,3})?")
 _PLURAL_VERB = re.compile(r"(?:(?:,| and|, and) ⟨[NR]\d+⟩)* (?:are|be|have|both|to be)\b(?! an? )")
+_DEFINES_THE_WORD = re.compile(r",? (?:if|iff|when|means|only)\b")
+_REACH = 400  # How many characters before a trait are looked at.
+_OF_LINES = {  # What a trait of its rows or columns says of a matrix.
+    ("independent", "columns"): "column_rank",
+    ("independent", "rows"): "unclear",
+    ("orthogonal", "columns"): "unclear",
+    ("column_rank", "rows"): "row_rank",
+    ("orthonormal", "rows"): "orthonormal_rows",
+    ("law", "rows"): "law_of_rows",
+}
 _FRESH = re.compile(r"\b(?:any|arbitrary|general|another|now|different|new)\b", re.I)
 
 
@@ -177,7 +199,10 @@ class Clause:
             if join and (is_bare_list or _PLURAL_VERB.match(self.text, end)):
                 groups[-1].end = end
                 groups[-1].subjects += subjects
-            elif not re.search(rf"{_HAVING}(?:{_COVARIANCE}|mean vector) $", self.text[:start]) or has_verb:
+            elif (
+                not re.search(rf"{_HAVING}(?:{_COVARIANCE}|mean vector) $", self.text[max(0, start - 90) : start])
+                or has_verb
+            ):
                 groups.append(_Group(start, end, list(subjects), place))
         return groups
 
@@ -185,30 +210,31 @@ class Clause:
         matches = list(_TRAIT.finditer(self.text))
         shapes = [match for match in matches if match.lastgroup == "shape"]
         for match in matches:
-            name = match.lastgroup or ""
-            before = self.text[max(0, match.start() - 400) : match.start()]
+            before = self.text[max(0, match.start() - _REACH) : match.start()]
             group = self._subject_of(match, before)
-            is_defining = re.match(r",? (?:if|iff|when|means|only)\b", self.text[match.end() : match.end() + 10])
-            if group is None or is_defining:
+            if group is None or _DEFINES_THE_WORD.match(self.text, match.end()):
                 continue
-            subjects = tuple(group.subjects)
-            if name == "shape" and len(shapes) == len(subjects) > 1 and all(m.start() > group.end for m in shapes):
-                subjects = (subjects[shapes.index(match)],)
-            if name in ("independent", "orthogonal") and re.search(r"columns of ⟨\w+⟩[^⟨]*$", before):
-                name = "column_rank" if name == "independent" else "unclear"
-            if name in ("column_rank", "orthonormal") and re.search(r"rows of ⟨\w+⟩[^⟨]*$", before):
-                name = "row_rank" if name == "column_rank" else "orthonormal_rows"
-            value = match.groupdict().get(f"{name}_value") or match.groupdict().get(f"{name}_other") or ""
-            cue = cue_of(re.sub(r"⟨\w+⟩", FORMULA, self.text[max(0, group.start - 400) : group.start]))
-            is_fresh = bool(_FRESH.search(before[-40:])) and name in ("matrix", "square", "vector", "shape")
-            is_noise = (
-                bool(_NOISE.search(_MENTION.sub("", self.text[max(0, group.start - 30) : match.start()])))
-                or NOISE in subjects
-            )
-            is_denied = bool(_NEGATION.search(before))
-            yield from _one_by_one(
-                Trait(name, subjects, self._values(value), cue, group.place, is_denied, is_fresh, is_noise), match[0]
-            )
+            trait = self._trait(match, group, before)
+            if trait.name == "shape" and len(shapes) == len(group.subjects) > 1 and shapes[0].start() > group.end:
+                trait = trait._replace(subjects=(group.subjects[shapes.index(match)],))
+            yield from _one_by_one(trait, match[0])
+
+    def _trait(self, match: re.Match[str], group: _Group, before: str) -> Trait:
+        name = match.lastgroup or ""
+        value = match.groupdict().get(f"{name}_value") or match.groupdict().get(f"{name}_other") or ""
+        lines = re.search(r"(columns|rows) of ⟨\w+⟩[^⟨]*$", before)
+        lead = re.sub(r"⟨\w+⟩", FORMULA, self.text[max(0, group.start - _REACH) : group.start])
+        around = _MENTION.sub("", self.text[max(0, group.start - 30) : match.start()])
+        return Trait(
+            _OF_LINES.get((name, "rows" if match[0].endswith("⟩ rows") else lines[1] if lines else ""), name),
+            tuple(group.subjects),
+            self._values(value),
+            cue_of(lead),
+            group.place,
+            is_denied=bool(_NEGATION.search(before)),
+            is_fresh=bool(_FRESH.search(before[-40:])) and name in ("matrix", "square", "vector", "shape"),
+            is_noise=bool(_NOISE.search(around)) or NOISE in group.subjects,
+        )
 
     def _values(self, text: str) -> tuple[str, ...]:
         found = re.finditer(r"⟨(\w)(\d+)⟩|\d+|\b[a-wyzA-Z]\b", text)
@@ -257,6 +283,8 @@ def _one_by_one(trait: Trait, words: str) -> Iterator[Trait]:
             yield trait._replace(subjects=(subject,), values=(value,))
             if re.search("positive[ -]definite|invertible|singular", words):
                 yield trait._replace(name="definite", subjects=(value,), values=())
+    elif words == "diagonal" and trait.name == "definite":
+        yield from (trait, trait._replace(name="diagonal"))
     elif trait.name in ("independent_of", "uncorrelated_with"):
         yield from (trait._replace(values=(value,)) for value in trait.values)
     else:
@@ -273,6 +301,8 @@ def _classified(text: str, formula: Inline | Display) -> tuple[str, tuple[str, .
         left = re.split(r"=|:|<|>|\\(?:in|sim|succ|succeq|geq?|neq?|equiv)(?![a-z])", text, maxsplit=1)[0]
         names = _names(left) if left != text else ()
         return "R" if names else "X", names
+    if re.match(r"(?:N|\\mathcal ?\{?N\}?)(?:_\w)? ?\(.*,", text):
+        return "L", ()
     if names := _names(text):
         is_space = isinstance(tree, s.Scripted) and text.startswith((r"\mathbb", r"\mathbf{R}^", r"\Re"))
         return ("N", names) if not is_space else ("P", ())
