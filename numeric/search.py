@@ -156,10 +156,10 @@ class _Hunt:
     def _survey(self, like: Instance) -> None:
         """Gives each family its turn, for all the symbols that it suits."""
         allowance, dims = self._allowance(0.5), self._sized(self.givens.dims, 3, 3)
-        for family in self.rng.sample(list(FAMILIES), len(FAMILIES)) if dims else ():
+        for family in ("identity", *self.rng.sample(list(FAMILIES), len(FAMILIES))) if dims else ():
             hints = {step.variable: family for step in self.constructor.steps(like.plan) if (family, 0) in step.ranking}
             if hints and self.spent < allowance:
-                self._variant(like, hints, SPECIAL, dims)
+                self._variant(like, hints, SPECIAL._replace(scales=(1,)), dims)
 
     def _enlarged(self) -> Iterator[tuple[str, ...]]:
         names = self.givens.dims

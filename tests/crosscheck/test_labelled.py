@@ -11,9 +11,7 @@ from derivations.reader.formulas import read_statements
 from derivations.terms import ShapeError
 
 UNUSUAL = tomllib.loads((FOLDER.parent / "unusual_givens.toml").read_text("utf-8"))["case"]
-# Without its given, the weight of the norm is not semidefinite, which leaves the norm undefined.
-RELABELLED = {"dual-norm-cauchy-schwarz-m1": "conditional"}
-CASES = [{**case, "truth": RELABELLED.get(case["id"], case["truth"])} for case in (*load_cases(), *UNUSUAL)]
+CASES = [*load_cases(), *UNUSUAL]
 
 
 def each(cases):
