@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.kernel import NIL, Fact, Kind, Ratio, equations
 from derivations.prover import arithmetic, consequences, expectations, premises
-from derivations.prover.equation import Contradiction
+from derivations.prover.equation import Contradiction, traced
 from derivations.prover.words import generics
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
 
+_MOST_TRACED = 8
 _LARGEST = 12  # In monomials, of a fact that is worth the solver's time.
 
 
@@ -28,6 +29,9 @@ def check(session: Session, has_conditions: bool) -> None:
         expectations.relate(session)
     if any(given.sign == "=" and _subject(given) is None for given in relations):
         session.settled(nothing)
+        for rule in list(session.rewriter.rules.values())[:_MOST_TRACED]:
+            if rule.equation.poly.rows == rule.equation.poly.cols and len(rule.head) <= 4:
+                session.scalars.add(traced(session.context, rule.equation))
         if session.rewriter.stuck or any(not rule.tail for rule in session.rewriter.rules.values()):
             consequences.of_rules(session, nothing)
     if absurd := arithmetic.from_premises(session, _scalar_facts(session), Kind.POSITIVE, nothing):
