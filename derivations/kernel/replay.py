@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -23,6 +24,9 @@ class Proof(NamedTuple):
     events: tuple[tuple[Any, ...], ...]
 
 
+_Done = dict[int, tuple[Proof, Theorem]]  # By the proof's address, which is its own for as long as it is kept.
+
+
 class FactNumber(NamedTuple):
     number: int
 
@@ -33,8 +37,8 @@ class PolyData(NamedTuple):
     terms: tuple[tuple[str, Any, Any], ...]
 
 
-def export(theorem: Theorem) -> Proof:
-    """It pickles, and holds the proofs of the theorems that it cites."""
+def export(theorems: Iterable[Theorem]) -> list[Proof]:
+    """A proof pickles, and holds those of the theorems that it cites. What several cite, they share."""
 
     @cache
     def proof_of(theorem: Theorem) -> Proof:
@@ -50,27 +54,34 @@ def export(theorem: Theorem) -> Proof:
             return proof_of(value)
         return tuple(map(exported, value)) if type(value) is tuple else value
 
-    return proof_of(theorem)
+    return list(map(proof_of, theorems))
 
 
 def _monomials(polynomial: Ratio) -> tuple[Any, ...]:
     return tuple((monomial, int(number.p), int(number.q)) for monomial, number in polynomial.monomials())
 
 
-def replay(proof: Proof) -> Theorem:
+def replay(proofs: Iterable[Proof]) -> list[Theorem]:
     """Runs the recorded rules again, with the recorded answers in place of a search. Bad data ends in a Refusal."""
+    done: _Done = {}
     try:
-        return _Playback(proof, {}).theorem()
+        return [_replayed(proof, done) for proof in proofs]
     except (*_MALFORMED, Exhausted) as error:
         raise Refusal("the proof is malformed") from error
+
+
+def _replayed(proof: Proof, done: _Done) -> Theorem:
+    if id(proof) not in done:
+        done[id(proof)] = proof, _Playback(proof, done).theorem()
+    return done[id(proof)][1]
 
 
 class _Playback(Context):
     """A context that is its own oracle. The record decides only which rules are tried; each checks what it is given."""
 
-    def __init__(self, proof: Proof, cited: dict[int, Theorem]) -> None:
+    def __init__(self, proof: Proof, done: _Done) -> None:
         self._events = iter(proof.events)
-        self._cited = cited
+        self._done = done
         self._theorem: Theorem | None = None
         super().__init__(Statement(proof.statement.givens, proof.statement.claim), self)
 
@@ -112,9 +123,7 @@ class _Playback(Context):
         if type(data) is FactNumber:
             return self._facts[data.number]
         if type(data) is Proof:
-            if id(data) not in self._cited:
-                self._cited[id(data)] = _Playback(data, self._cited).theorem()
-            return self._cited[id(data)]
+            return _replayed(data, self._done)
         return tuple(map(self._imported, data)) if type(data) is tuple else data
 
 

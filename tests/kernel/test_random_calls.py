@@ -19,7 +19,7 @@ WORLDS = {
 }
 TERMS = ["1", "a", "b", "u", "v", "z", "A", "B", "S", "T", "X", "Y", "M", "I_n", r"\operatorname{rank}(X)"]
 SIZES = [ONE, Size.named("n"), Size.named("d")]
-LONGEST = 40
+LONGEST = 20
 
 
 class Madness:
@@ -74,7 +74,7 @@ class Madness:
 
 
 def _is_short(poly):
-    return sum(len(word) + len(coefficient.key) for word, coefficient in poly.terms.items()) <= LONGEST // 2
+    return sum(len(word) + len(coefficient.key) for word, coefficient in poly.terms.items()) <= LONGEST
 
 
 @pytest.mark.parametrize("seed", range(3))

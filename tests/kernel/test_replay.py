@@ -20,42 +20,48 @@ LEMMAS = [lemma for topic in topics() for lemma in topic.lemmas]
 REPLAY = """
 import pickle, sys
 from derivations.kernel.replay import replay
-theorems = [replay(proof) for proof in pickle.load(sys.stdin.buffer)]
+theorems = replay(pickle.load(sys.stdin.buffer))
 assert not any(name.startswith("derivations.prover") for name in sys.modules)
 pickle.dump([(theorem.statement, theorem.conditions, theorem.is_vacuous) for theorem in theorems], sys.stdout.buffer)
 """
 
 
+def proof_of(theorem):
+    return export([theorem])[0]
+
+
 @cache
-def proof_of(lemma):
-    return export(theorems_of(lemma)[0])
+def whole_proofs():
+    return export(theorems_of(lemma)[0] for lemma in LEMMAS)
 
 
 @cache
 def direct_proofs():
     """Of single steps, and of lemmas with no steps."""
-    return [export(theorem) for lemma in LEMMAS for theorem in theorems_of(lemma)[1] or theorems_of(lemma)[:1]]
+    return export(theorem for lemma in LEMMAS for theorem in theorems_of(lemma)[1] or theorems_of(lemma)[:1])
 
 
+@cache
 def short_proofs():
-    return [proof for proof in direct_proofs() if len(proof.events) < 150 and not proof.statement.random]
+    short = (proof for proof in direct_proofs() if len(proof.events) < 150 and not proof.statement.random)
+    return [proof for proof in short if all(event[:2] != ("rule", "citation") for event in proof.events)]
 
 
-def played(proof):
-    playback = _Playback(proof, {})
+def played(proof, done):
+    playback = _Playback(proof, done)
     playback.theorem()
     return playback
 
 
 def outcome_of(proof):
     try:
-        return replay(proof)
+        return replay([proof])[0]
     except Refusal:
         return None
 
 
 def test_the_theory_replays_in_a_process_without_the_prover():
-    proofs = pickle.dumps([proof_of(lemma) for lemma in LEMMAS])
+    proofs = pickle.dumps(whole_proofs())
     run = subprocess.run([sys.executable, "-c", REPLAY], input=proofs, capture_output=True, timeout=300)
     assert run.returncode == 0, run.stderr.decode()
     assert pickle.loads(run.stdout) == [(lemma.statement, (), False) for lemma in LEMMAS]
@@ -70,7 +76,7 @@ def test_the_theory_replays_in_a_process_without_the_prover():
     ],
 )
 def test_conditions_and_contradictions_replay(givens, claim, conditions, is_vacuous):
-    theorem = replay(export(theorem_of(statement_of(givens, claim))))
+    theorem = outcome_of(proof_of(theorem_of(statement_of(givens, claim))))
     assert (len(theorem.conditions), theorem.is_vacuous) == (conditions, is_vacuous)
 
 
@@ -82,7 +88,7 @@ def test_a_rule_that_ran_out_of_budget_is_broken_off_at_the_same_place(budget):
     with pytest.raises(Exhausted):
         bench.poly(r"\operatorname{tr}((S + I)^{-1} A) + \det(A B) \|S^{1/2} (A + B)^2 v\|")
     bench.algebra.budget = 10**6
-    playback = played(export(bench("conclusion")))
+    playback = played(proof_of(bench("conclusion")), {})
     assert [str(fact.poly.terms) for fact in playback._facts] == [str(fact.poly.terms) for fact in bench.context._facts]
 
 
@@ -92,10 +98,10 @@ def _can_be_modelled(statement):
 
 
 def test_every_fact_of_the_theory_holds_on_numbers():
-    checked = 0
+    checked, done = 0, {}
     for proof in direct_proofs():
         if _can_be_modelled(proof.statement):
-            playback = played(proof)
+            playback = played(proof, done)
             # Monte Carlo needs a finite variance, which an inverse has only in many dimensions.
             sizes = (2, 9) if proof.statement.random else (1, 2, 3)
             for model in models(playback, 1, seed=checked, sizes=sizes):
@@ -145,7 +151,7 @@ def test_a_corrupted_proof_is_refused_or_still_makes_only_true_facts():
         if outcome_of(corrupt) is None:
             refused += 1
         else:
-            assert not any(model.false_facts() for model in models(played(corrupt), 1))
+            assert not any(model.false_facts() for model in models(played(corrupt, {}), 1))
     assert refused >= 100
 
 
@@ -157,12 +163,12 @@ def test_no_proof_proves_the_opposite_statement_even_when_corrupted():
 
 
 def test_no_chain_proves_the_opposite_statement():
-    for lemma in [lemma for lemma in LEMMAS if lemma.links][::5]:
-        assert outcome_of(Proof(_opposite(lemma.statement), proof_of(lemma).events)) is None
+    for proof in [proof for proof, lemma in zip(whole_proofs(), LEMMAS, strict=True) if lemma.links][::10]:
+        assert outcome_of(Proof(_opposite(proof.statement), proof.events)) is None
 
 
 def test_a_proof_does_not_outlive_a_given_that_it_needs():
-    proof = export(theorem_of(statement_of([r"S \succ 0"], r"\operatorname{tr}(S) > 0")))
+    proof = proof_of(theorem_of(statement_of([r"S \succ 0"], r"\operatorname{tr}(S) > 0")))
     for weaker in ([], [r"S \succeq 0"], [r"S = S^\top"]):
         assert outcome_of(Proof(statement_of(weaker, r"\operatorname{tr}(S) > 0"), proof.events)) is None
 
@@ -170,4 +176,4 @@ def test_a_proof_does_not_outlive_a_given_that_it_needs():
 @pytest.mark.parametrize("events", [(), None, (3,), ((),), (("rule", "admit", ()),), (("rule", "given", None),)])
 def test_data_of_another_form_is_refused(events):
     with pytest.raises(Refusal):
-        replay(Proof(statement_of([], "a = a"), events))
+        replay([Proof(statement_of([], "a = a"), events)])

@@ -182,11 +182,15 @@ CALLS = {
         [Call("a > 0"), Call("n / 2 > d"), Call(r"n \ge d"), Call("1 / n > 0")],
     ),
     "addition": (
-        [Call(facts(r"S \succeq 0", sign), given=[r"S \succeq 0", sign]) for sign in (r"T \succ 0", r"T \succeq 0")],
+        [Call(facts(r"S \succeq 0", sign), given=[r"S \succeq 0", sign]) for sign in (r"T \succ 0", r"-S \succeq 0")],
         [Call(facts(r"S \succeq 0", "A = B"), given=[r"S \succeq 0", "A = B"]), Call(())],
     ),
     "product": (
-        [Call(r"S \succ 0", r"T \succeq 0", "S T = T S"), Call(r"a \ge 0", r"S \succ 0", None)],
+        [
+            Call(r"S \succ 0", r"T \succeq 0", "S T = T S"),
+            Call(r"a \ge 0", r"S \succ 0", None, given=["a = 0"]),
+            Call(r"S \succ 0", r"a \ge 0", None, given=["a = 0"]),
+        ],
         [Call(r"S \succ 0", r"T \succ 0", None), Call(r"S \succ 0", r"T \succ 0", "S A = A S")],
     ),
     "congruence": ([Call(r"S \succ 0", "X")], [Call(FullRank("A"), "X")]),
@@ -198,8 +202,8 @@ CALLS = {
     "trace_of_product": (
         [
             Call(r"S \succ 0", r"T \succeq 0", r"\operatorname{tr}(T) > 0"),
-            Call(r"S \succ 0", r"T \succeq 0", "a > 0"),
-            Call(r"S \succeq 0", r"T \succeq 0", r"\operatorname{tr}(T) > 0"),
+            Call(r"S \succ 0", r"T \succeq 0", "a > 0", given=["T = 0"]),
+            Call(r"S \succeq 0", r"T \succeq 0", r"\operatorname{tr}(T) > 0", given=["S = 0"]),
         ],
         [Call(r"S \succ 0", FullRank("A"), None)],
     ),
@@ -273,7 +277,10 @@ CALLS = {
     "sign_of_determinant": ([Call(r"S \succeq 0"), Call(FullRank("A")), Call("A = B")], [Call(FullRank("X"))]),
     "nonzero_determinant": ([Call("A", r"\det(A) \neq 0")], [Call("A", r"\det(A) \ge 0"), Call("B", r"\det(A) > 0")]),
     "determinant_by_entries": ([Call("M")], [Call("A")]),
-    "determinant_order": ([Call(r"S \succeq 0", r"T \succ 0")], [Call(r"S \succeq 0", FullRank("A"))]),
+    "determinant_order": (
+        [Call(r"S \succeq 0", r"T \succ 0", sizes=sizes) for sizes in ((1,), (2, 3))],
+        [Call(r"S \succeq 0", FullRank("A"))],
+    ),
     "singularity": ([Call("A", "u", "A u = 0")], [Call("A", "v", "A u = 0"), Call("Y", "u", "Y u = 0")]),
     "logarithm": ([Call("a > b")], [Call(r"a \ge 0"), Call(r"S \succ 0")]),
     "logarithm_of_product": (

@@ -1,13 +1,17 @@
 """The polynomial that the kernel gives a term, against the number that the cross-check gives it."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from support.kernel_bench import Bench
 from support.kernel_model import models
+from support.random_terms import TermGenerator
 
 from derivations import terms as t
-from derivations.kernel import Ratio
-from derivations.kernel.meaning import VALUES
+from derivations.kernel import Exhausted, Ratio, Refusal
+from derivations.kernel.meaning import VALUES, value
+from derivations.prover.session import Effort, Session
 
 DEFINITE, DIAGONAL = r"S \succ 0", r"S = \operatorname{diag}(s_1, \dots, s_n)"
 NOISE = (r"z \sim N(u, S)", r"v \sim N(u, T)", r"z \perp v")
@@ -65,6 +69,20 @@ def test_a_term_has_the_value_that_the_cross_check_finds(text, givens):
     for model in found:
         assert np.allclose(model.poly(poly), model.term(bench.term(text)), rtol=1e-6, atol=1e-6)
         assert not model.false_facts()
+
+
+def test_a_random_term_has_a_value_only_where_it_is_defined_and_then_the_right_one():
+    valued = 0
+    for seed in range(150):
+        generator = TermGenerator(seed)
+        with suppress(t.AmbiguityError, Refusal, Exhausted):
+            term = generator.term(generator.size(), generator.size(), 3)
+            context = Session(t.Statement((), t.Relation(term, "=", term)), Effort(0.1, samples=False)).context
+            poly = value(context, t.unfold(term))
+            for model in models(context, 2, seed, sizes=(1, 2, 3)):
+                assert np.allclose(model.poly(poly), model.term(term), atol=1e-7 * model.scale(poly)), term
+            valued += 1
+    assert valued >= 75
 
 
 def test_the_factors_of_a_denominator_multiply_to_a_positive_multiple_of_it():

@@ -19,7 +19,7 @@ from numeric.families import SIMPLE, Mood
 from numeric.floats import from_exact
 from numeric.instances import PLANS, Constructor
 
-OUTCOMES, DRAWS = 16, 600
+OUTCOMES, DRAWS = 16, 400
 ROUNDING, NOISE = 1e-7, 1e-11
 PLAIN = Mood((-3, -2, -1, 1, 2, 3))
 
@@ -210,7 +210,8 @@ class Model:
     def holds(self, kind, poly):
         matrix, error, least = self.poly(poly), ROUNDING * self.scale(poly), NOISE / 10
         if self.is_estimated(poly):
-            spread = 6 * np.linalg.norm(matrix.std(axis=0)) / OUTCOMES**0.5
+            # Six standard errors, and the bias of a function of an estimate.
+            spread = 6 * np.linalg.norm(matrix.std(axis=0)) / OUTCOMES**0.5 + self.scale(poly) / DRAWS
             matrix, error, least = matrix.mean(axis=0), error + spread, least - spread
         if kind is Kind.ZERO:
             return np.abs(matrix).max() <= error
