@@ -146,6 +146,10 @@ def _mean_of_piece(context: Context, piece: Piece) -> Poly:
     if algebra.depends(piece.word) & symbols:
         return opened(piece.word, piece.atoms).scaled(piece.constant)
     outside = algebra.word(piece.word, piece.size).scaled(piece.constant)
+    if len(piece.atoms) == 2 and all(algebra.shape(atom)[0] == ONE for atom in piece.atoms):
+        # (a' x)(y' b) is the one word a' x y' b.
+        first, second = (a if algebra.depends(a[-1]) & symbols else algebra.transposed(a) for a in piece.atoms)
+        return outside * opened(first + algebra.transposed(second), ())
     for atom in piece.atoms if len(piece.atoms) == 1 else ():
         fixed = [place for place, letter in enumerate(atom) if not algebra.depends(letter) & symbols]
         if fixed or len(atom) == 1:

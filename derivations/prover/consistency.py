@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
-from derivations.kernel import NIL, Fact, Kind, Ratio, equations
-from derivations.prover import arithmetic, consequences, expectations, premises
-from derivations.prover.equation import Contradiction, traced
-from derivations.prover.words import generics
+from derivations.kernel import NIL, Kind, Poly, Ratio, Refusal, Role, equations, moments
+from derivations.prover import arithmetic, consequences, lemmas, premises
+from derivations.prover.equation import Contradiction, Equation, traced
+from derivations.prover.words import generics, letters_in
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
@@ -19,41 +20,65 @@ _LARGEST = 12  # In monomials, of a fact that is worth the solver's time.
 
 def check(session: Session, has_conditions: bool) -> None:
     """Raises Contradiction if it finds one."""
-    relations = [given for given in session.statement.meaning[0] if isinstance(given, t.Relation)]
-    subjects = {subject for subject in map(_subject, relations) if subject is not None}
-    session.knowledge.about(None)
-    if len(subjects) == len(relations) and subjects.isdisjoint(session.statement.random) and not has_conditions:
+    if (_are_plain(session) and not has_conditions) or session.has_sample:
         return
     nothing = session.algebra.scalar(NIL)
-    if has_conditions:
-        expectations.relate(session)
-    if any(given.sign == "=" and _subject(given) is None for given in relations):
+    session.settled(nothing)
+    for rule in list(session.rewriter.rules.values())[:_MOST_TRACED]:
+        if rule.equation.poly.rows == rule.equation.poly.cols and len(rule.head) <= 4:
+            session.scalars.add(traced(session.context, rule.equation))
+    _average(session)
+    _ask_solver(session)
+    for stage in (consequences.of_letters, consequences.of_rules, lemmas.note_all):
+        stage(session, nothing)
         session.settled(nothing)
-        for rule in list(session.rewriter.rules.values())[:_MOST_TRACED]:
-            if rule.equation.poly.rows == rule.equation.poly.cols and len(rule.head) <= 4:
-                session.scalars.add(traced(session.context, rule.equation))
-        if session.rewriter.stuck or any(not rule.tail for rule in session.rewriter.rules.values()):
-            consequences.of_rules(session, nothing)
-    if absurd := arithmetic.from_premises(session, _scalar_facts(session), Kind.POSITIVE, nothing):
-        raise Contradiction(absurd)
+        session.knowledge.about(None)
+    _ask_solver(session)
 
 
-def _scalar_facts(session: Session) -> list[Fact]:
-    """All that is known of scalars, with the traces of the matrix inequalities."""
-    rules = dict(session.scalars.rules)
+def _are_plain(session: Session) -> bool:
+    """Whether each given restricts a symbol of its own, in a way that can always be met."""
+    relations = [given for given in session.statement.meaning[0] if isinstance(given, t.Relation)]
+    subjects = {subject for subject in map(_subject, relations) if subject is not None}
+    is_negative = (fact.is_order and session.evident.poly(-fact.poly) for fact in session.knowledge.about(None))
+    return len(subjects) == len(relations) and subjects.isdisjoint(session.statement.random) and not any(is_negative)
+
+
+def _average(session: Session) -> None:
+    """What is given of random symbols holds of their means too."""
+    for fact in list(session.context.published):
+        if fact.kind is not Kind.INJECTIVE and _is_given_of_random(session, fact.poly):
+            with suppress(Refusal):
+                mean = moments.averaging(session.context, fact)
+                if mean.kind is Kind.ZERO:
+                    session.rewriter.add(Equation.of(mean))
+                else:
+                    session.knowledge.learn(mean)
+
+
+def _is_given_of_random(session: Session, poly: Poly) -> bool:
+    roles = {session.algebra.letters[name].role for name in letters_in(poly)}
+    return Role.RANDOM in roles and roles <= {Role.RANDOM, Role.VARIABLE, Role.DIMENSION, Role.CONSTANT}
+
+
+def _ask_solver(session: Session) -> None:
+    """With all that is known of scalars, the traces of the matrix inequalities, and the atoms that were solved for."""
+    algebra, context = session.algebra, session.context
     known = [fact for fact in session.knowledge.about(None) if fact.is_order or fact.poly.is_scalar]
-    facts = [equations.trace(session.context, fact) if fact.is_order else fact for fact in known]
-    facts += filter(None, (session.evident.scalar(Ratio.atom(atom)) for atom in rules))
-    facts = [session.normalised(fact) for fact in (*facts, *premises.of_dimensions(session))]
+    facts = [equations.trace(context, fact) if fact.is_order else fact for fact in known]
+    polys = [*(fact.poly for fact in facts), *(equation.poly for equation in session.scalars.nonlinear)]
+    solved = [atom for atom, rule in session.scalars.rules.items() if not rule.value.atoms][:_MOST_TRACED]
+    atoms = {*solved, *(atom for poly in polys if poly.ratio.size <= _LARGEST for atom in poly.atoms)}
+    everything = sum((Ratio.atom(a) for a in sorted(atoms) if not algebra.depends(algebra.atom_word(a))), NIL)
+    facts += premises.about(session, algebra.scalar(everything), richly=bool(solved))
+    facts += [*premises.of_dimensions(session), *filter(None, (session.evident.scalar(Ratio.atom(a)) for a in solved))]
+    facts = [fact if fact.kind is Kind.ZERO else session.normalised(fact) for fact in facts]
     for fact in facts:
-        if not fact.poly.atoms:
+        if fact.is_order and not fact.poly.atoms:
             session.knowledge.learn(fact)
-    facts = [
-        fact for fact in facts if not generics(session.algebra, fact.poly.depends) and fact.poly.ratio.size <= _LARGEST
-    ]
-    polys = [*(fact.poly for fact in facts), *(e.poly for e in session.scalars.nonlinear if not e.poly.depends)]
-    atoms = sorted({atom for poly in polys for atom in poly.atoms if atom not in rules or rules[atom].power > 1})
-    return facts + premises.about(session, session.algebra.scalar(sum(map(Ratio.atom, atoms), NIL)))
+    small = (fact for fact in facts if fact.poly.ratio.size <= _LARGEST and not generics(algebra, fact.poly.depends))
+    if absurd := arithmetic.from_premises(session, small, Kind.POSITIVE, algebra.scalar(NIL)):
+        raise Contradiction(absurd)
 
 
 def _subject(given: t.Relation) -> t.Term | None:

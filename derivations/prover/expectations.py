@@ -74,7 +74,7 @@ def _integrate_by_parts(session: Session, core: Poly, symbol: str) -> None:
 
 def note_signs(session: Session, goal: Poly) -> None:
     """A mean or a sum has the sign of its terms, and a joint covariance is semidefinite."""
-    algebra, present = session.algebra, letters_in(session.normal(goal))
+    algebra, present = session.algebra, {*letters_in(goal), *letters_in(session.normal(goal))}
     for name, core in [*letters_of(algebra, Role.MEAN)[:_MOST_MEANS], *letters_of(algebra, Role.SUM)]:
         if name in present and session.first_time("sign", name):
             is_mean = algebra.letters[name].role is Role.MEAN

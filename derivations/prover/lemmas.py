@@ -77,13 +77,19 @@ def _note_equal_to_squares(session: Session) -> None:
 
 def _note_projectors(session: Session) -> None:
     algebra, context = session.algebra, session.context
+    projectors = [
+        algebra.word(h[0])
+        for h, rule in session.rewriter.rules.items()
+        if rule.tail == ((h[0], UNIT),) and h == h[0] * 2
+    ]
     for name, matrix in letters_of(algebra, Role.PSEUDOINVERSE):
-        for projector in (matrix * algebra.word(name), algebra.word(name) * matrix):
-            for part in (projector, algebra.identity(projector.rows) - projector):
-                square = order.congruence(context, session.evident.number(UNIT, part.rows), part)
-                if fact := session.restated(square, part):
-                    session.knowledge.learn(fact)
-                    session.knowledge.learn(equations.trace(context, fact))
+        projectors += [matrix * algebra.word(name), algebra.word(name) * matrix]
+    for projector in projectors:
+        for part in (projector, algebra.identity(projector.rows) - projector):
+            square = order.congruence(context, session.evident.number(UNIT, part.rows), part)
+            if fact := session.restated(square, part):
+                session.knowledge.learn(fact)
+                session.knowledge.learn(equations.trace(context, fact))
 
 
 def _definite_inverses(session: Session) -> list[tuple[Poly, Poly]]:

@@ -13,7 +13,7 @@ import numpy as np
 from derivations.kernel import Fact, Kind, Poly, Ratio, Role
 from derivations.kernel.algebra import Letter
 from derivations.prover.words import letters_in
-from derivations.terms import Size
+from derivations.terms import ONE, Size
 
 if TYPE_CHECKING:
     from derivations.prover.session import Session
@@ -179,6 +179,9 @@ class Samples:
                 if point.holds(kind, poly) is False:
                     return True
         return False
+
+    def exist(self) -> bool:
+        return self.refute(Kind.ZERO, self.algebra.identity(ONE))
 
     def _meets(self, point: Point, facts: list[Fact]) -> bool:
         unchecked, point.checked = facts[point.checked :], len(facts)

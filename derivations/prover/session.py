@@ -84,6 +84,11 @@ class Session:
         self.algebra.spend(20 + 10 * len(poly.terms))
         return self.effort.samples and self._samples.refute(kind, poly)
 
+    @property
+    def has_sample(self) -> bool:
+        """Whether some numbers meet the givens and the conditions. A sample is no law, so it speaks for none."""
+        return not self.statement.random and self._samples.exist()
+
     @cached_property
     def _samples(self) -> Samples:
         from derivations.prover.samples import Samples  # NumPy is slow to import, and most proofs need no search.

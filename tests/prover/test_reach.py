@@ -11,7 +11,10 @@ from derivations import terms as t
 from derivations.prover import prove
 from derivations.reader.formulas import read_statements
 
-FURTHER = tomllib.loads((FOLDER.parent / "further.toml").read_text("utf-8"))["case"]
+FURTHER, VACUOUS = (
+    tomllib.loads((FOLDER.parent / f"{name}.toml").read_text("utf-8"))["case"] for name in ("further", "vacuous")
+)
+VACUOUS_TRAPS = {"definite-and-nilpotent", "orthonormal-columns-wide", "argmin-wide-design"}
 OUT_OF_REACH = {"normal-idempotent", "complex-structure-traceless"}
 
 
@@ -53,9 +56,8 @@ def test_a_changed_core_result_is_not_proved(case):
     assert statuses(case, effort=0.2, samples=False) <= allowed
 
 
-@pytest.mark.parametrize("name", ["definite-and-nilpotent", "orthonormal-columns-wide", "argmin-wide-design"])
-def test_what_can_never_hold_is_not_proved_vacuously(name):
-    (case,) = [case for case in load_cases("traps") if case["id"] == name]
+@each([*VACUOUS, *(case for case in load_cases("traps") if case["id"] in VACUOUS_TRAPS)])
+def test_what_can_never_hold_is_not_proved_vacuously(case):
     assert statuses(case) <= {"contradictory", "undefined"}
 
 
