@@ -63,6 +63,8 @@ def _with_allowance(result: Result, step: Step, options: Options) -> Result:
         return _unknown(result, (rescued.reason,)) if step.under_claim else rescued
     doubts = step.doubts
     if result.verdict == "ill-formed" and not is_stated:
+        if step.statement:  # The fault is likelier in what was recovered than in the step.
+            return _unknown(result, (result.reason,))
         doubts = (f"Some givens were {'inferred' if is_guessed else 'read from the text'}.", *doubts)
     if step.under_claim:
         return _unknown(result, doubts) if is_guessed and doubts else result

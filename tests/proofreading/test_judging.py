@@ -83,6 +83,9 @@ def test_a_step_that_rests_on_something_unread_is_not_called_wrong(text):
         (r"$W$ is diagonal with entries $w_i$. Then \[ \sum_{i=1}^n w_i y_i^2 = y^T W y \]", "proved"),
         (r"Let $X$ be $n \times d$. The rows of $X$ are iid $N(0, S)$. Then \[ E[X^T X] = n S \]", "proved"),
         (r"Take \[ x^+ = x + K y . \] Then \[ x^+ - x = K y \]", "assumed proved"),
+        (r"Say $c < 1$. Now $c > 1$. Then \[ c^2 > c \]", "proved"),
+        (r"Let $z = X x$. The bound is attained when \[ z^T z = 0 \]", "assumed"),
+        (r"We test \[ H_0: b = 0 \quad \text{vs} \quad b \neq 0 \]", "unread unread"),
         (r"Then \[ a \approx b \]", "unread"),
     ],
 )
@@ -119,6 +122,8 @@ def test_a_solution_holds_from_then_on():
         "Writing this out,",
         "Putting everything together,",
         "Let us compute",
+        "In this case",
+        "For $x$ as above we arrive at",
         "In this setting",
         "We can also write",
     ],

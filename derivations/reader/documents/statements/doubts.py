@@ -65,7 +65,7 @@ def strangers_in(selection: Selection, said: Said) -> Iterator[tuple[str, bool]]
     tied = {name for fact in facts for name in view.names_of(fact.mentions)}
     bound = {plain_name(call.subscript) for text in selection.texts for call in calls(text, EXTREMA)}
     is_substitution = all(lone) and any(sum(name not in tied for name in names) > 1 for names in lone)
-    drifting = {*map(_letter, lone[0])} & {*map(_letter, lone[1])}
+    drifting = _drifting(*(set(view.unfolded(view.names(side))) for side in (said.left, said.right)))
     for name in dict.fromkeys((*left, *right)):
         if view.is_random(name) or view.is_settled(name) or view.about(name, "parts") or name in bound:
             continue
@@ -76,10 +76,13 @@ def strangers_in(selection: Selection, said: Said) -> Iterator[tuple[str, bool]]
                 yield name, False
         elif is_unknown or is_entry(name) or any(map(view.definition, at_other_times(name))):
             yield name, True
-        elif name not in tied or _letter(name) in drifting:
+        elif name not in tied or name in drifting:
             yield name, said.sign == "=" and (is_substitution or not is_introduced)
 
 
-def _letter(name: str) -> str:
-    """What the names that an author drifts between share, such as `y` and `Y_t`."""
-    return core(name).lower().replace("var", "")
+def _drifting(left: set[str], right: set[str]) -> set[str]:
+    """The names of one side that the other has only in another case or style, as with `y` and `Y_t`."""
+    pairs = [(a, b) for a in left - right for b in right - left if core(a) != core(b)]
+    return {
+        name for pair in pairs if len({core(each).lower().replace("var", "") for each in pair}) == 1 for name in pair
+    }

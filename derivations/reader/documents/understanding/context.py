@@ -9,7 +9,13 @@ from typing import Literal
 from derivations.reader.documents.markup.passages import Break
 from derivations.reader.documents.understanding.facts import LAW_KINDS, REMARKS, Fact
 from derivations.reader.documents.understanding.learning import Learner, Said, moment_of
-from derivations.reader.documents.understanding.mentions import SIZE_LETTERS, defined_by, is_estimate, tree_of
+from derivations.reader.documents.understanding.mentions import (
+    SIZE_LETTERS,
+    defined_by,
+    is_capital,
+    is_estimate,
+    tree_of,
+)
 from derivations.reader.formulas import syntax as s
 
 Span = Literal["sentence", "paragraph", "section", ""]
@@ -82,8 +88,10 @@ class Context:
         """Whether the relation narrows a name of an earlier section, as `X^T X = I` does."""
         view, subject = self.ledger.view(), self.learner.subject(said)
         is_model = isinstance(tree_of(said.right), s.Sum) or moment_of(said.left)[1] or is_estimate(subject)
-        facts = (fact for name in view.names(said.text)[:1] for fact in view.mentioning(name))
-        return not is_model and any(fact.born <= self.section_start for fact in facts)
+        names = view.names(said.text)
+        are_old = [any(fact.born <= self.section_start for fact in view.mentioning(name)) for name in names]
+        is_new_factor = any(is_capital(name) and not is_old for name, is_old in zip(names, are_old, strict=True))
+        return any(are_old[:1]) and not is_model and not is_new_factor
 
     def has_lone_unknown(self, said: Said) -> bool:
         """Whether an estimate with no definition stands on one side only."""

@@ -63,9 +63,19 @@ class InlineFormulas:
             or (is_regular and (is_bound or cue != "conclude"))
             or cue == "assume"
         ):
+            self._retire_rival_bounds(said)
             is_firm = cue in _PUTS_FORWARD or (is_bound and not is_derived and cue != "conclude")
             with self.context.lasting("paragraph" if cue == "condition" and not (is_bound and is_regular) else ""):
                 self.learner.state(said, tentative=not is_firm)
+
+    def _retire_rival_bounds(self, said: Said) -> None:
+        """Notes that treat `c < 1` and then `c > 1` mean the latter from then on."""
+        view, sides = self.ledger.view(), (tree_of(said.left), tree_of(said.right))
+        for fact in view.involving(view.names(said.text)[0], "hypothesis"):
+            tree = tree_of(fact.text)
+            is_rival = isinstance(tree, s.Chain) and tree.sides == sides and not fact.is_directive
+            if is_rival and _direction(fact.text) * _direction(said.text) < 0:
+                self.ledger.retire([fact])
 
     def _equation(self, said: Said, cue: Cue, passing: Span) -> None:
         view, learner, context = self.ledger.view(), self.learner, self.context
@@ -84,9 +94,10 @@ class InlineFormulas:
                 learner.state(said, tentative=cue != "condition")
             context.doubt(said)
         elif cue in _PUTS_FORWARD or (name and self._looks_defining(said)):
-            with context.lasting("section" if context.is_special_case(said) else ""):
+            is_special = context.is_special_case(said)
+            with context.lasting("section" if is_special else ""):
                 learner.state(said)
-            if not name:
+            if is_special or not name:
                 context.doubt(said)
         else:
             self._remark(said)
@@ -120,3 +131,7 @@ class InlineFormulas:
         view, name = self.ledger.view(), self.learner.subject(said)
         is_unused = all(fact.subject == name and fact.kind != "hypothesis" for fact in view.mentioning(name))
         return is_estimate(name) or is_unused or any(map(self.context.is_new, view.names(said.right)))
+
+
+def _direction(order: str) -> int:
+    return bool(re.search(r">|\\ge|\\succ", order)) - bool(re.search(r"<|\\le(?!ft)|\\prec", order))

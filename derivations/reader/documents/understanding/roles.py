@@ -19,6 +19,8 @@ from derivations.reader.documents.understanding.sentences import cue_of
 from derivations.reader.documents.understanding.solving import Solving
 
 _EQUALS = ("=", r"\equiv")
+_TEST = re.compile(r"H_\{?[01aA]\}? ?:")
+_OF_A_TEST = "test"  # Stands in for a directive.
 _GRADIENT = re.compile(r"\\nabla|\\partial|∇|∂")
 
 
@@ -36,6 +38,8 @@ class Roles:
     def display(self, chains: list[Chain], setting: Setting) -> None:
         """A `where ...` inside the display is read first, and a `since ...` beside a row is only a reason."""
         cues = ["none" if setting.directive else cue_of(chain.lead) for chain in chains]
+        if not setting.directive and any(_TEST.match(chain.sides[0]) for chain in chains):
+            setting = replace(setting, directive=_OF_A_TEST)
         ahead = [number for number, cue in enumerate(cues) if cue in ("where", "condition", "define")]
         rest = [number for number, cue in enumerate(cues) if number not in ahead]
         for number in (*ahead, *rest):
@@ -77,6 +81,8 @@ class Roles:
             elif directive == "@given":
                 self.learner.state(as_equation(said))
                 self.record.note(said, "assumed", "@given makes it a hypothesis.")
+            elif directive == _OF_A_TEST:
+                self.record.note(said, "unread", "The hypotheses of a test are neither claimed nor assumed.")
             else:
                 self.record.note(said, "skipped", "@skip stands before it.")
                 if said is links[0] and said.sign in ("=", ":=") and self.context.is_new(self.learner.subject(said)):
@@ -172,7 +178,7 @@ class Roles:
         if all(view.is_settled(name) or view.is_dimension(name) for name in names) or calls(said.text, DERIVATIVES):
             return False
         is_all_free = not any(map(view.definition, view.names(said.text)))
-        if is_all_free and setting.cue in ("assume", "where", "condition"):
+        if setting.cue == "condition" or (is_all_free and setting.cue in ("assume", "where")):
             return True
         if setting.cue == "conclude":
             return said.sign == "=" and not calls(said.text, MOMENTS) and self.context.has_lone_unknown(said)

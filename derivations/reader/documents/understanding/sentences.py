@@ -43,6 +43,7 @@ _INSISTING = re.compile(
     r"(?:[^,§]{0,45}|.{0,120}\b(?:and|and that|that is,?|i\.e\.,?|namely,?|so that))$",
     re.IGNORECASE,
 )
+_CONDITIONAL = re.compile(r"\b(?:if|when|whenever|case (?:where|that|of))\b[^,§]{0,40}$", re.IGNORECASE)
 _DEFINING = re.compile(r"\b(?:(?:re)?define|let|put|set|denote)\b[^,§]{0,50}$|\bdefined (?:by|as):?$", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<!\b[a-z])(?<!\b[eE]q)(?<!\bcf)(?<!\bresp)(?<!\bvs)[.!?]+(?:\s+(?![a-z])|$)")
 _GOES_ON = re.compile(r"\W*(?:[a-z]|Where\b|Here\b)")
@@ -92,6 +93,8 @@ def cue_of(words: str) -> Cue:
 def cue_of_display(words: str) -> Cue:
     """In "Assuming that n > p, ..." and "For any A, ...", the display is what follows."""
     cue = cue_of(words)
+    if cue == "condition" and not _CONDITIONAL.search(words[-80:]):
+        cue = "conclude"
     return "conclude" if cue in ("assume", "condition", "where") and words.endswith(",") and not insists(words) else cue
 
 
