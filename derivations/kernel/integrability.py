@@ -23,13 +23,10 @@ def random_in(context: Context, poly: Poly) -> frozenset[str]:
 
 
 def are_independent(context: Context, names: frozenset[str]) -> bool:
-    if len(names) > 1:
-        context._ground("given", "independence")
     return context._statement.are_independent([context.algebra.letters[name].label for name in names])
 
 
 def law_of(context: Context, name: str) -> Moments | None:
-    context._ground("given", context._statement.laws.get(context.algebra.letter(name).label))
     return context._laws.get(name)
 
 

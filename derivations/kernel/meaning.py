@@ -72,10 +72,8 @@ class Evaluation:
         role = Role.PROBE if term.name.startswith(_PRIVATE) else Role.VARIABLE
         demand(role is Role.VARIABLE or term not in statement.nodes(), "the name is reserved")
         role = Role.RANDOM if term in statement.random else role
-        given = _symmetry_of(term, statement.meaning[0]) if role is Role.VARIABLE else None
-        if given is not None:
-            self.context._ground("given", given)
-        return self.context._letter(role, term.rows, term.cols, label=term, symmetric=given is not None)
+        symmetric = role is Role.VARIABLE and any(_says_symmetric(given, term) for given in statement.meaning[0])
+        return self.context._letter(role, term.rows, term.cols, label=term, symmetric=symmetric)
 
     def name_of(self, term: Term) -> str:
         poly = self.of(term)
@@ -219,20 +217,16 @@ class Evaluation:
         return extremum(self.context, body, self.name_of(variable), isinstance(term, t.Minimiser), self.licence(term))
 
 
-def _symmetry_of(variable: t.Variable, givens: tuple[t.Formula, ...]) -> t.Formula | None:
-    """A given that says in so many words that the variable is symmetric."""
-    for given in givens if variable.rows == variable.cols != ONE else ():
-        match given:
-            case t.Relation(left, sign, right) if sign in t.LOEWNER_ORDERS:
-                if variable in (*_principal_parts(left), *_principal_parts(right)):
-                    return given
-            case t.Relation(left, "=", right) if {left, right} == {variable, t.Transposed(variable)}:
-                return given
-            case t.DiagonalNames(whole) if whole is variable:
-                return given
-            case t.Law() if variable in given.values[2:]:
-                return given
-    return None
+def _says_symmetric(given: t.Formula, variable: t.Variable) -> bool:
+    """Whether the given says so in so many words."""
+    match given:
+        case t.Relation(left, sign, right) if sign in t.LOEWNER_ORDERS:
+            return variable in (*_principal_parts(left), *_principal_parts(right))
+        case t.Relation(left, "=", right):
+            return {left, right} == {variable, t.Transposed(variable)}
+        case t.DiagonalNames(whole):
+            return whole is variable
+    return isinstance(given, t.Law) and variable in given.values[2:]
 
 
 def _principal_parts(matrix: Term) -> list[Term]:

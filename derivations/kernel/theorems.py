@@ -20,7 +20,7 @@ class Theorem(Sealed):
     statement: Statement
     conditions: tuple[Condition, ...]
     is_vacuous: bool
-    grounds: tuple[tuple[str, Any], ...]  # ("rule", name), ("given", formula), ("lemma", name) or ("solver", number).
+    grounds: tuple[tuple[str, Any], ...]  # ("rule", name), ("lemma", name) or ("solver", number).
     record: tuple[tuple[Any, ...], ...]
 
 
@@ -40,7 +40,6 @@ def given(context: Context, number: int) -> None:
     """A given holds, and its terms are defined. A law makes its covariances semidefinite."""
     demand(number in range(len(context._statement.meaning[0])), "there is no such given")
     formula, evaluation = context._statement.meaning[0][number], Evaluation(context, True)
-    context._ground("given", formula)
     if isinstance(formula, Relation):
         for kind, poly in requirements(evaluation, formula):
             context._publish(kind, poly)
@@ -125,8 +124,14 @@ def citation(
     for formula in givens:
         _show(context, t.substitute(formula, symbols, sizes))
     context._ground("lemma", name)
+    _rest_on(context, lemma)
     stated = requirements(Evaluation(context, True), t.substitute(claim, symbols, sizes))
     return [context._publish(kind, poly) for kind, poly in stated][-1]
+
+
+def _rest_on(context: Context, theorem: Theorem) -> None:
+    for sort, name in theorem.grounds:
+        context._ground(sort, (len(context._grounds), name) if sort == "solver" else name)
 
 
 def _show(context: Context, formula: Formula) -> None:
@@ -138,11 +143,9 @@ def _show(context: Context, formula: Formula) -> None:
         needed = _moments(evaluation, formula)
         known = present(context._laws.get(evaluation.name_of(formula.symbol)), "the symbol has no law")
         demand(known.is_gaussian or not needed.is_gaussian, "the symbol is not given as Gaussian")
-        context._ground("given", context._statement.laws[formula.symbol])
         for left, right in zip(needed.parameters, known.parameters, strict=True):
             context._require(Kind.ZERO, left - right)
     elif isinstance(formula, t.Independence):
-        context._ground("given", "independence")
         demand(context._statement.are_independent(formula.values), "the symbols are not given as independent")
     else:
         diagonal = isinstance(formula, t.DiagonalNames) and evaluation.of(formula.whole) in context._diagonals
@@ -158,8 +161,7 @@ def transitivity(context: Context, links: tuple[Theorem, ...]) -> Theorem:
         demand(set(link.statement.meaning[0]) == set(statement.meaning[0]), "a link has other givens")
         demand(set(link.statement.dims) <= set(statement.dims), "a link has other dimensions")
         context._check(declared_sizes(link.statement))
-        for ground in link.grounds:
-            context._ground(ground[0], (len(context._grounds), ground[1]) if ground[0] == "solver" else ground[1])
+        _rest_on(context, link)
     steps = [link.statement.meaning[1] for link in links]
     demand(steps and steps[0].left is claim.left and steps[-1].right is claim.right, "the links have other ends")
     demand(all(earlier.right is later.left for earlier, later in pairwise(steps)), "the links do not join")

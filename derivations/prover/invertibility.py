@@ -53,6 +53,8 @@ def _by_form(session: Session, poly: Poly) -> Fact | None:
     evident = session.evident
     if poly.is_scalar:
         return evident.nonzero(poly.ratio)
+    if poly.cols == ONE and len(poly.terms) > 1 and (length := evident.nonzero((poly.T * poly).ratio)):
+        return equations.injective_factor(session.context, length, poly.T, poly)
     if poly.rows == poly.cols and is_strict(definite := evident.poly(poly)) and definite:
         return definite
     if len(poly.terms) == 1:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from derivations import terms as t
 from derivations.kernel import Condition, Kind, Refusal, Theorem, theorems
 from derivations.prover.attempt import Attempt, Status
+from derivations.prover.generalising import generalisations
 from derivations.prover.matching import instances
 from derivations.prover.search import Citation, Failure, search
 from derivations.prover.session import Effort, Session
@@ -45,6 +46,12 @@ def theorem_of(
     outcome = search(statement, citations, effort)
     if citations and not _is_final(outcome):
         outcome = _better(outcome, search(statement, (), effort))
+    for general, instance in () if _is_final(outcome) else generalisations(statement):
+        if isinstance(theorem := search(general, (), effort), Theorem) and not (
+            theorem.conditions or theorem.is_vacuous
+        ):
+            outcome = _better(outcome, search(statement, [Citation("", theorem, instance)], effort))
+            break
     if library and not _is_final(outcome) and (more := _citations(statement, library(), whole_only=True)):
         outcome = _better(outcome, search(statement, more + citations, effort))
     return outcome
@@ -94,7 +101,7 @@ def _attempt(statement: Statement, outcome: Theorem | Failure) -> Attempt:
         statuses[outcome.is_vacuous, bool(outcome.conditions)],
         conditions=tuple(dict.fromkeys(_condition(statement, condition) for condition in outcome.conditions)),
         rules=tuple(sorted(name for sort, name in outcome.grounds if sort == "rule")),
-        cited=tuple(name for sort, name in outcome.grounds if sort == "lemma"),
+        cited=tuple(name for sort, name in outcome.grounds if sort == "lemma" and name),
         solver_calls=sum(sort == "solver" for sort, _ in outcome.grounds),
     )
 

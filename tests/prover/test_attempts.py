@@ -133,3 +133,9 @@ def test_a_closed_form_reads_as_in_a_textbook(term, expected):
 def test_a_mean_that_the_givens_leave_open_has_no_closed_form():
     scope = Scope(RIDGE)
     assert closed_form(scope.term(r"\mathbb{E}[\|e\|]"), scope.givens) is None
+
+
+def test_a_step_that_holds_for_any_vector_is_proved_for_a_residual():
+    givens = [SQUARE, r"A \succ 0", r"b, x \in \mathbb{R}^n", "r := b - A x", r"r \neq 0"]
+    attempt = prove(statement(givens, r"\frac{\|r\|^4}{r^\top A r} \ge \frac{\|r\|^2}{\lambda_{\max}(A)}"))
+    assert (attempt.status, attempt.cited) == ("proved", ())
