@@ -8,14 +8,12 @@ The document has no directive, and no two of its steps are the same statement, s
 
 import argparse
 import json
-import resource
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-from statistics import median
 from string import Template
+
+from timing import import_of_sympy, timed
 
 PREAMBLE = r"""\documentclass{article}
 \newcommand{\E}{\mathbb{E}}
@@ -54,21 +52,12 @@ def document(steps: int) -> str:
     return PREAMBLE + "".join(sections) + "\\end{document}\n"
 
 
-def timed(*arguments: str) -> tuple[float, str]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if run.stderr and not run.stdout:
-        sys.exit(run.stderr)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, run.stdout
-
-
 def measure(path: Path, read_only: bool) -> tuple[float, str]:
     if read_only:
         code = "import sys; from derivations.reader.documents import read_document as r; print(len(r(sys.argv[1])))"
-        seconds, output = timed("-c", code, str(path))
+        seconds, _, output = timed("-c", code, str(path))
         return seconds, f"{output.strip()} steps read"
-    seconds, output = timed("-m", "derivations", "check", "--json", str(path))
+    seconds, _, output = timed("-m", "derivations", "check", "--json", str(path))
     verdicts = Counter(step["verdict"] for step in json.loads(output)["steps"])
     return seconds, ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
 
@@ -78,8 +67,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--read-only", action="store_true", help="time the reading alone, without the judges")
     args = parser.parse_args()
-    unit = median(timed("-c", "import sympy")[0] for _ in range(5))
-    print(f"import sympy: {unit:.2f} s")
+    unit = import_of_sympy()
     times = []
     with tempfile.TemporaryDirectory() as folder:
         for steps in (args.steps, 10 * args.steps):

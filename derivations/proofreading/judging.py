@@ -43,7 +43,7 @@ def _judge_claim(step: Step, options: Options) -> Result:
         elif BEST_FIRST.index(result.verdict) < BEST_FIRST.index(best.verdict):
             best = result
     if step.may_be_imposed and best.verdict in (*_FAILED, "unknown") and not best.bug:
-        reason = "It is no identity, so it is taken as a hypothesis or as an equation to solve."
+        reason = "It was not shown to be an identity, so it is taken as a hypothesis or as an equation to solve."
         return replace(_placed(Result("assumed", step.text, reason=reason), step), origins=())
     if best.verdict not in _FAILED:
         return best

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from derivations.reader.documents import Step
 from derivations.reader.documents.understanding.mentions import core
@@ -31,12 +31,20 @@ def rescue(step: Step, options: Options) -> Rescue | None:
     assert statement is not None
     usual = [each for each in usual_hypotheses(statement) if each.why != "full row rank" or not _is_design(each)]
     candidates = [*usual, *(each for each in structural_hypotheses(statement) if _is_customary(each, step))]
-    found = next(([each] for each in candidates if _holds(statement, [each], options)), None)
-    found = found or _fewest(statement, [each for each in usual if each.why in _COMPATIBLE], options)
-    if not found:
-        return None
-    result = verify(_assuming(statement, found), replace(options, repairs=False))
-    return None if result.verdict == "refuted" else Rescue(tuple(found), result.verdict == "proved")
+    for hypotheses in _sufficient(statement, candidates, options):
+        verdict = verify(_assuming(statement, hypotheses), options).verdict
+        # Larger sizes may only have moved the counterexamples out of the sample, so they need a proof.
+        needs_proof = hypotheses[0].why == "large enough"
+        if verdict in ("proved", "conditional") or (verdict != "refuted" and not needs_proof):
+            return Rescue(tuple(hypotheses), verdict == "proved")
+    return None
+
+
+def _sufficient(statement: Statement, candidates: list[Hypothesis], options: Options) -> Iterator[list[Hypothesis]]:
+    """The hypotheses that pass a quick cross-check: each alone, and then several together."""
+    yield from ([each] for each in candidates if _holds(statement, [each], options))
+    if several := _fewest(statement, [each for each in candidates if each.why in _COMPATIBLE], options):
+        yield several
 
 
 def _is_design(hypothesis: Hypothesis) -> bool:

@@ -34,6 +34,8 @@ _BARE_OPERATOR = re.compile(
 _AFTER_BARE_E = {*s.OPENINGS, *(size for size in s.SIZES if not size.endswith(("right", "r")))}
 _GREEK = "|".join(map(re.escape, sorted(s.GREEK)))
 _AFTER_GREEK = re.compile(f"({_GREEK})(?=[A-Za-z])")
+_WORD = "[A-Za-z][A-Za-z0-9]+"
+_LABEL_WORD = f"{_WORD}|[0-9]+[A-Za-z][A-Za-z0-9]*"  # Such as 2SLS.
 _WORDS = f"(?:[-+A-Za-z0-9(),*]|{_GREEK})*"
 _LABEL = re.compile(rf"[-+*]+|(>|\\ge)0|\\(perp|circ|bullet|cdot|max|min)|{_WORDS}[|:;]{_WORDS}([:;]{_WORDS})*")
 _IN_LABELS = {r"\mid": "|", r"\vert": "|", r"\geq": r"\ge", r"\bot": r"\perp", **dict.fromkeys(s.UPRIGHT | s.TEXT, "")}
@@ -239,7 +241,7 @@ class _Lexer:
             self.arg(command, queue)
         elif source == "d" and not self.scripts:
             self.emit("MARK", r"\partial", command.at)
-        elif re.fullmatch("[A-Za-z][A-Za-z0-9]+", source) and (self.scripts or not spaced):
+        elif re.fullmatch(_LABEL_WORD if self.scripts else _WORD, source) and (self.scripts or not spaced):
             self.emit("LETTER", rf"\mathrm{{{source}}}", command.at)
         elif command.text in s.TEXT and len(source) > 1:
             raise TermError("Words cannot stand inside a formula. Move them out of it.").at(command.at)

@@ -32,6 +32,10 @@ def givens(text):
         (r"Suppose that $A^T A$ is invertible.", r"\det(A^T A) \neq 0"),
         (r"The columns of $A \in \mathbb{R}^{m \times k}$ are independent.", r"\operatorname{rank}(A) = k"),
         (r"$A$ is $m \times k$ of full row rank.", r"\operatorname{rank}(A) = m"),
+        (
+            r"Let $B = A C C^T$, with $C$ of size $k \times r$. Assume $A C$ has full rank.",
+            r"\operatorname{rank}(A C) = r",
+        ),
         (r"$A$ has orthonormal columns.", r"A^\top A = I"),
         (r"$u$ is a unit vector.", r"u^\top u = 1"),
         (r"Write $A$ for the hat matrix of $X$.", r"A := X (X^\top X)^{-1} X^\top"),

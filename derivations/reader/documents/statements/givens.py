@@ -104,9 +104,16 @@ class Givens:
                 yield self._from(fact, text)
         elif fact.kind not in LAW_KINDS or fact.kind == "law":
             if ROWS in text or COLUMNS in text:
-                rows, columns = self.inference.sizes(self.view.names_of(fact.mentions)[0])
+                rows, columns = self._sizes_of_subject(fact)
                 text = text.replace(ROWS, rows).replace(COLUMNS, columns)
             yield self._from(fact, text if fact.is_directive else with_loewner_order(text, self.inference))
+
+    def _sizes_of_subject(self, fact: Fact) -> tuple[str, ...]:
+        """Of the term whose rank the fact gives, or else of the name that it starts with."""
+        ranked = re.fullmatch(r"\\operatorname\{rank\}\((.*)\) = \S+", fact.text)
+        if ranked and (shape := self.inference.shape_of(ranked[1])):
+            return tuple(map(self.inference.size_name, shape))
+        return self.inference.sizes(self.view.names_of(fact.mentions)[0])
 
     def _is_used_freely(self, name: str) -> bool:
         """Whether the name stands anywhere but in the definitions of functions."""

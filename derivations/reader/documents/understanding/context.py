@@ -99,17 +99,18 @@ class Context:
         left, right = (set(view.free(view.names(side))) for side in (said.left, said.right))
         return any(map(view.is_unknown, left ^ right))
 
+    def _pins_down(self, hypothesis: Fact) -> bool:
+        """Whether it is a firm equation that was put forward as a formula, and so says what its names are."""
+        return hypothesis.firm_until > self.ledger.now and not hypothesis.subject and " = " in hypothesis.text
+
     def constrains(self, said: Said) -> bool:
         """Whether an equation could hardly be an identity: it has a free name on one side only, or an unknown."""
         view = self.ledger.view()
         left, right = view.names(said.left), view.names(said.right)
         explained = {name for each in (*left, *right) if view.definition(each) for name in view.unfolded([each])}
-        explained |= {
-            name
-            for each in tuple(explained)
-            for law in view.about(each, *LAW_KINDS)
-            for name in view.names_of(law.mentions)
-        }
+        laws = [law for name in explained for law in view.about(name, *LAW_KINDS)]
+        explained |= {name for law in laws for name in view.names_of(law.mentions)}
+        explained |= {name for name in (*left, *right) if any(map(self._pins_down, view.involving(name, "hypothesis")))}
         loose = [name for name in (*left, *right) if not (view.is_random(name) or view.is_dimension(name))]
         if self.has_lone_unknown(said):
             return True

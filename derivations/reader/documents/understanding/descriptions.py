@@ -136,6 +136,10 @@ class Descriptions:
             facts = view.mentioning(subject)
             self.ledger.retire(fact for fact in facts if fact.text in texts and not fact.is_directive)
             return
+        if trait.name == "semidefinite" and any(
+            r"\succ 0" in fact.text for fact in view.involving(subject, "hypothesis")
+        ):
+            return
         is_derived = not is_name or bool(view.definition(subject))
         if is_derived and trait.name not in _OF_ANY_NAME and trait.cue not in ("assume", "condition"):
             return

@@ -30,6 +30,7 @@ from derivations.terms import TermError
 _SIGN = re.compile(r":\s*=|=\s*:|\\[a-zA-Z]+|.")
 _ENTRY = re.compile(r"(.+)_[ij]")
 _OF_A_LAW = re.compile(r"\\sim|\\perp|\\mathbb|[Vv]ar\b|[Cc]ov\b|\bE\b")
+_STATISTICS = ("R", "S", "T", "D", r"\Delta")  # Capitals whose square is a scalar with a name of its own.
 _DOTS = re.compile(r"\\[lcvd]?dots|\.\.\.")
 _LETTER = re.compile(
     r"\\(?:var)?(?:epsilon|beta|theta|mu|eta|xi|Sigma|Omega)|(?<![a-zA-Z\\])[A-DF-HJ-Za-hu-z](?![a-zA-Z])"
@@ -119,7 +120,7 @@ class Learner:
             return ""
         name, base = mention.spellings[0], mention.usual
         is_free = all(fact.kind == "doubt" for fact in view.mentioning(base))
-        is_square = name == f"{base}^2" and is_free and (not is_capital(base) or core(base) in ("R", "S"))
+        is_square = name == f"{base}^2" and is_free and (not is_capital(base) or core(base) in _STATISTICS)
         is_updated = name == f"{base}^+" and (is_free or core(base) in ("P", r"\Sigma"))
         return name if is_square or is_updated else ""
 
