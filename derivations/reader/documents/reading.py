@@ -69,14 +69,19 @@ class _Reader:
 
     def read(self, sentence: Sentence) -> None:
         """What explains a display after the event, as `where ...` does, is read first."""
-        cut, end = sentence.afterthought, len(sentence.parts)
-        self._read_parts(sentence, cut, end, is_ahead=True)
-        self._read_parts(sentence, 0, cut, is_ahead=False)
-        for part in sentence.parts[cut:]:
-            if isinstance(part, Directive):
-                self._obey(part)
+        start = 0
+        while start < len(sentence.parts):
+            cut, end = sentence.afterthought(start)
+            directive, self.directive = self.directive, ""
+            self._read_parts(sentence, cut, end, is_ahead=True)
+            self.directive = directive
+            self._read_parts(sentence, start, cut, is_ahead=False)
+            for part in sentence.parts[cut:end]:
+                if isinstance(part, Directive):
+                    self._obey(part)
+            start = end
         self.context.end("sentence")
-        words = sentence.words_before(end)
+        words = sentence.words_before(len(sentence.parts))
         self.earlier_words = "" if sentence.has_display else words or self.earlier_words
 
     def _read_parts(self, sentence: Sentence, start: int, end: int, *, is_ahead: bool) -> None:
@@ -86,7 +91,10 @@ class _Reader:
             if isinstance(part, Display) or (isinstance(part, Directive) and not is_ahead):
                 self._prose(sentence, first, number)
                 self.place, first = part.place, number
-                self._obey(part) if isinstance(part, Directive) else self._display(sentence, number, part)
+            if isinstance(part, Display):
+                self._display(sentence, number, part)
+            elif isinstance(part, Directive) and not is_ahead:
+                self._obey(part)
             elif isinstance(part, Fault):
                 self.record.found.append(Step(*part.place, "", "unread", cause=part.cause))
         self._prose(sentence, first, end)

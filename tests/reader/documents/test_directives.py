@@ -32,6 +32,13 @@ def test_claim_makes_a_claim_of_a_definition():
     assert (step.kind, step.under_claim) == ("claim", True)
 
 
+def test_a_directive_stays_with_its_display_beside_a_where_clause():
+    first, second = steps_of("% @skip\nRecall this. Then \\[ 2 S = S + S \\] where \\[ S = A B \\]")
+    assert (first.kind, second.kind) == ("skipped", "assumed")
+    first, second = steps_of("Then \\[ 2 S = S + S \\] where\n% @skip\n\\[ S = A B \\]")
+    assert (first.kind, second.kind) == ("claim", "skipped")
+
+
 def test_skip_holds_for_one_display():
     steps = steps_of("% @skip\n\\[ 1 = 2 = 3 \\] \\[ 2 x = x + x \\]")
     assert [step.kind for step in steps] == ["skipped", "skipped", "claim"]

@@ -87,6 +87,11 @@ def test_a_where_clause_is_read_before_its_display():
     assert "S := A + B" in givens(r"We get \[ 2 S = 2 A + 2 B , \] where $S = A + B$.")
 
 
+def test_a_display_after_a_where_clause_keeps_its_turn():
+    text = r"Put \[ T = 2 S , \] where $S = A + B$, so that \[ T - S = A + B \]"
+    assert {"T := 2 S", "S := A + B"} <= set(givens(text))
+
+
 def test_each_given_says_where_it_came_from():
     text = "% @given x \\in \\mathbb{R}^n\nLet $A$ be symmetric.\n\\[ z = A x \\]\nThen\n\\[ z^T = x^T A \\]"
     origins = {(origin.provenance, origin.line) for origin in steps_of(text)[-1].origins}

@@ -158,9 +158,10 @@ class Assembly:
 
     def _remarks(self, selection: Selection, givens: Givens, lost: Iterable[str] = ()) -> dict[str, Any]:
         doubts, gaps = [*doubts_of(selection), *givens.doubts], [*gaps_of(selection), *givens.gaps, *lost]
-        for name, is_gap in () if self.claim.is_definition else strangers_in(selection, self.claim.said):
-            if not givens.inference.is_size(name):
-                (gaps if is_gap else doubts).append(f"Nothing that could be read says what {name} is.")
+        strangers = [] if self.claim.is_definition else list(strangers_in(selection, self.claim.said))
+        for remarks, wanted in ((doubts, False), (gaps, True)):
+            if names := [name for name, is_gap in strangers if is_gap == wanted and not givens.inference.is_size(name)]:
+                remarks.append(f"No definition or hypothesis was found for {', '.join(names)}.")
         return {"doubts": tuple(dict.fromkeys(doubts)), "gaps": tuple(dict.fromkeys(gaps))}
 
     def _infer(self, selection: Selection, dropped: Iterable[Fact] = ()) -> tuple[Inference, list[str]]:

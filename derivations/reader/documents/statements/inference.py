@@ -81,8 +81,10 @@ class Inference:
             self.add(f"{fact.subject} = {fact.text}")
         elif fact.kind in ("covariance", "second moment"):
             self.add(rf"{fact.subject} \sim ({fact.subject}, {fact.text})")
-        elif fact.kind in ("hypothesis", "law", "parts", "definition"):
-            self.add(fact.readable) if fact.kind != "parts" else self._add_parts(fact)
+        elif fact.kind in ("hypothesis", "law", "definition"):
+            self.add(fact.readable)
+        elif fact.kind == "parts":
+            self._add_parts(fact)
         if fact.subject:
             self.meet(fact.subject)
 

@@ -67,8 +67,12 @@ class Roles:
             for number, said in enumerate(links):
                 if number == imposed:
                     self._impose(said, ends)
-                elif not self._is_no_claim(said):
-                    self._later_link(said) if number or not chain.sides[0] else self._first_link(said, ends, setting)
+                elif self._is_no_claim(said):
+                    continue
+                elif number or not chain.sides[0]:
+                    self._later_link(said)
+                else:
+                    self._first_link(said, ends, setting)
         if not setting.directive and all(link.sign in ("=", ":=") for link in links):
             self.naming.take_closed_form(ends)
         self.last_side = sides[-1]

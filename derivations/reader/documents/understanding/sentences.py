@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from derivations.reader.documents.markup.chains import chains_in
 from derivations.reader.documents.markup.passages import Break, Directive, Display, Fault, Inline, Passage
+from derivations.reader.documents.markup.tokens import spelled
+from derivations.reader.documents.understanding.mentions import defined_by
 
 Cue = Literal["define", "where", "assume", "condition", "solve", "conclude", "reason", "none"]
 Part = str | Inline | Display | Directive | Fault
@@ -68,17 +71,33 @@ class Sentence:
     def has_display(self) -> bool:
         return any(isinstance(part, Display) for part in self.parts)
 
-    @property
-    def afterthought(self) -> int:
-        """Where a clause starts that explains the display before it, as `where ...` does. Else the length."""
+    def afterthought(self, start: int) -> tuple[int, int]:
+        """The bounds of the next clause that explains the display before it, as `where ...` does."""
         after_display = False
-        for place, part in enumerate(self.parts):
+        for place in range(start, len(self.parts)):
+            part = self.parts[place]
             if isinstance(part, str) and part.strip(" ,"):
                 if after_display and _WHERE.match(part):
-                    return place
+                    return place, self._end_of_afterthought(place)
                 after_display = False
             after_display |= isinstance(part, Display)
+        return len(self.parts), len(self.parts)
+
+    def _end_of_afterthought(self, start: int) -> int:
+        """It may hold displays of definitions, but none that goes on with the derivation or is under a directive."""
+        for place in range(start, len(self.parts)):
+            part = self.parts[place]
+            if isinstance(part, Directive) and not (part.name == "@given" and spelled(part.tokens)):
+                return place
+            if isinstance(part, Display) and (
+                cue_of(self.words_before(place)) == "conclude" or not _defines_names(part)
+            ):
+                return place
         return len(self.parts)
+
+
+def _defines_names(display: Display) -> bool:
+    return all(defined_by(chain.sides[0])[0] for chain in chains_in(display.tokens))
 
 
 def cue_of(words: str) -> Cue:
