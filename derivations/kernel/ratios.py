@@ -26,7 +26,7 @@ class Ratio:
     """`top / bottom`. A number has `ring` 0 and is a bare fraction. `bottom` is monic, or None for 1."""
 
     work: ClassVar[int] = 0  # A running count, by which a search keeps to its budget on any machine.
-    __slots__ = ("_atoms", "_bottom", "_key", "_ring", "_top")
+    __slots__ = ("_atoms", "_bottom", "_hash", "_ring", "_top")
 
     def __init__(self, top: Any, bottom: Any = None, ring: int = 0) -> None:
         if ring and bottom is None and top.is_constant():
@@ -37,7 +37,7 @@ class Ratio:
             raise TypeError("A number must be exact: use Ratio.number")
         self._top, self._bottom, self._ring = top, bottom, ring
         self._atoms: tuple[int, ...] | None = None if ring else ()
-        self._key: str | None = None
+        self._hash: int | None = None
 
     @staticmethod
     def number(numerator: int, denominator: int = 1) -> Ratio:
@@ -49,7 +49,7 @@ class Ratio:
         if ring is None:
             raise Exhausted
         atom = Ratio(_ring(ring).gen(index), None, ring)
-        atom._atoms, atom._key = (index,), f"x{index}"
+        atom._atoms = (index,)
         return atom
 
     @property
@@ -57,14 +57,8 @@ class Ratio:
         """The fraction that this is, or None if it has atoms."""
         return None if self._ring else self._top
 
-    @property
-    def key(self) -> str:
-        if self._key is None:
-            self._key = str(self._top) if self._bottom is None else f"({self._top})/({self._bottom})"
-        return self._key
-
     def __repr__(self) -> str:
-        return self.key
+        return str(self._top) if self._bottom is None else f"({self._top})/({self._bottom})"
 
     @property
     def atoms(self) -> tuple[int, ...]:
@@ -96,10 +90,17 @@ class Ratio:
         return bool(self._ring or self._top)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Ratio) and self.key == other.key
+        if not isinstance(other, Ratio) or self.atoms != other.atoms or self.is_polynomial != other.is_polynomial:
+            return False
+        ring = max(self._ring, other._ring)
+        return self._parts(ring) == other._parts(ring)
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        # Not from the printed form: python-flint leaks the memory of each polynomial that it prints.
+        if self._hash is None:
+            lead = self._top.leading_coefficient() if self._ring else self._top
+            self._hash = hash((self.atoms, self.size, int(lead.p), int(lead.q)))
+        return self._hash
 
     def _parts(self, ring: int) -> tuple[Any, Any]:
         if 0 < self._ring < ring:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from derivations.prover.session import Session
 
 _SOLVER_COST = 1500
+_MONOMIAL_COST = 12
 _MOST_ATOMS = 16
 
 
@@ -31,7 +32,7 @@ def from_premises(session: Session, known: Iterable[Fact], kind: Kind, goal: Pol
         return None
 
     def ask() -> Fact | None:
-        session.algebra.spend(_SOLVER_COST + sum(len(poly.ratio.key) for poly in polys))
+        session.algebra.spend(_SOLVER_COST + _MONOMIAL_COST * sum(poly.ratio.size for poly in polys))
         try:
             return solver.real_arithmetic(session.context, tuple(facts.values()), kind, goal)
         except Refusal:

@@ -14,9 +14,8 @@ from derivations.prover.matching import Instance
 from derivations.prover.readback import Unwritable, Writer
 from derivations.prover.session import Effort, Session
 
-_LONGEST_RESIDUAL = 600
+_LONGEST_RESIDUAL = 16  # In monomials.
 _CONSISTENCY_BUDGET = 30_000
-_MOST_RESIDUAL_TERMS = 12
 _SIGNS = {
     Kind.ZERO: ("=", "="),
     Kind.NONNEGATIVE: (r"\ge", r"\succeq"),
@@ -101,10 +100,7 @@ def _failure(session: Session, unproved: Unproved) -> Failure:
     residual = ""
     with suppress(Unwritable, Exhausted, t.TermError):
         poly = session.normal(unproved.poly)
-        if (
-            len(poly.terms) <= _MOST_RESIDUAL_TERMS
-            and sum(len(c.key) for c in poly.terms.values()) <= _LONGEST_RESIDUAL
-        ):
+        if sum(coefficient.size for coefficient in poly.terms.values()) <= _LONGEST_RESIDUAL:
             term = Writer(session).term(poly)
             if unproved.need is Kind.INJECTIVE and poly.rows == poly.cols and not poly.is_scalar:
                 term = t.DeterminantOf(term)

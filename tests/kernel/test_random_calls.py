@@ -74,7 +74,7 @@ class Madness:
 
 
 def _is_short(poly):
-    return sum(len(word) + len(coefficient.key) for word, coefficient in poly.terms.items()) <= LONGEST
+    return sum(len(word) + len(repr(coefficient)) for word, coefficient in poly.terms.items()) <= LONGEST
 
 
 @pytest.mark.parametrize("seed", range(3))
