@@ -150,8 +150,8 @@ def _verdict(attempt: Attempt | None, finding: Finding | None) -> tuple[Verdict,
         return "ill-formed", "The givens contradict each other."
     if status == "undefined":
         return "ill-formed", "A term is never defined: the givens rule out what it needs."
-    if outcome == "broken":
-        return "refuted", ""
+    if finding and outcome == "broken":
+        return "refuted", finding.reason and f"{finding.reason[0].upper()}{finding.reason[1:]}."
     if outcome == "never defined":
         return "ill-formed", "Every instance of the givens that was tried leaves a term undefined."
     if status == "proved":

@@ -80,6 +80,12 @@ def test_a_right_claim_excuses_no_wrong_step():
     assert result.claim == result.links[0].claim
 
 
+def test_a_refutation_says_when_a_side_of_a_loewner_claim_is_not_symmetric():
+    (statement,) = read_statements(SQUARE, r"A \preceq A + I")
+    result = verify(statement)
+    assert result.verdict == "refuted" and "symmetric" in result.reason
+
+
 def test_results_pickle():
     result = verify(FALSE)
     assert pickle.loads(pickle.dumps(result)) == result
