@@ -161,10 +161,12 @@ class Learner:
         return True
 
     def _rebind(self, name: str, old: Fact, said: Said) -> None:
+        # A matrix that had a shape of its own and is now factored anew is likely still the same one.
+        is_refactored = is_capital(name) and bool(self.ledger.view().about(name, "shape"))
         for fact in list(self.ledger.view().mentioning(name)):
             if fact.kind == "definition":
                 cause = f"{fact.subject} was defined with the {name} of line {old.place.line}, which has since changed."
-                self.add("doubt" if fact.is_directive else "gap", fact.subject, cause, said)
+                self.add("doubt" if fact.is_directive or is_refactored else "gap", fact.subject, cause, said)
             elif fact.born < self.batch and fact.kind in ("shape", "sort", "hypothesis"):
                 self.ledger.retire([fact])
 

@@ -84,7 +84,7 @@ class Sentence:
         return len(self.parts), len(self.parts)
 
     def _end_of_afterthought(self, start: int) -> int:
-        """It may hold displays of definitions, but none that goes on with the derivation or is under a directive."""
+        """It may hold displays that define, but none that goes on with the derivation or has a directive."""
         for place in range(start, len(self.parts)):
             part = self.parts[place]
             if isinstance(part, Directive) and not (part.name == "@given" and spelled(part.tokens)):
