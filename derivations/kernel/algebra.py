@@ -126,6 +126,7 @@ class Algebra:
         """The 1 by 1 parts of a word, and what remains."""
         found = self._split_words.get(word)
         if found is None:
+            self.spend(len(word) // 8)
             cuts = [0] if word and self.shape(word)[0] == ONE else []
             cuts += [place + 1 for place, letter in enumerate(word) if self._shapes[letter][1] == ONE]
             factor = UNIT

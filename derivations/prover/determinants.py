@@ -104,7 +104,7 @@ def _of_word(session: Session, matrix: Poly) -> Iterator[Fact]:
         argument, role = algebra.letters[word[0]].argument, algebra.letters[word[0]].role
         if len(word) == 1 and argument and role is Role.INVERSE:
             yield _product(session, matrix, argument, identity)
-        for other in dict.fromkeys([matrix.T, matrix]):
+        for other in dict.fromkeys([matrix.T, matrix] if len(word) <= 2 else []):
             if (whole := session.normal(other * matrix)) != other * matrix and len(whole.terms) <= 2:
                 yield _product(session, other, matrix, whole)
 

@@ -71,18 +71,18 @@ def test_a_blow_up_ends_at_the_budget():
     assert (attempt.status, attempt.reason) == ("open", "The search reached its budget.")
 
 
-ROOT_BOUND = derivation("root_bound", [SQUARE, r"A \succeq 0", r"B \succeq A"], r"B^{1/2} \succeq A^{1/2}")
+LEMMAS = [derivation("root_bound", [SQUARE, r"A \succeq 0", r"B \succeq A"], r"B^{1/2} \succeq A^{1/2}")]
 INSTANCE = [X, r"\lambda > 0"], r"(X^\top X + \lambda I)^{1/2} \succeq (X^\top X)^{1/2}"
 
 
 def test_a_cited_lemma_is_matched_up_to_substitution():
-    attempt = prove(statement(*INSTANCE), cites=[ROOT_BOUND])
+    attempt = prove(statement(*INSTANCE), cites=LEMMAS)
     assert (attempt.status, attempt.cited) == ("proved", ("root_bound",))
 
 
 def test_a_cited_lemmas_givens_are_obligations():
     wrong = statement([X, r"\lambda > 0"], r"(X^\top X)^{1/2} \succeq (X^\top X + \lambda I)^{1/2}")
-    assert prove(wrong, cites=[ROOT_BOUND], effort=0.2, samples=False).status == "open"
+    assert prove(wrong, cites=LEMMAS, effort=0.2, samples=False).status == "open"
 
 
 def test_the_library_is_opened_only_when_the_search_fails():
@@ -90,7 +90,7 @@ def test_the_library_is_opened_only_when_the_search_fails():
 
     def library():
         opened.append(True)
-        return [ROOT_BOUND]
+        return LEMMAS
 
     assert prove(statement(*INSTANCE), library=library).cited == ()
     assert not opened
@@ -139,3 +139,8 @@ def test_a_step_that_holds_for_any_vector_is_proved_for_a_residual():
     givens = [SQUARE, r"A \succ 0", r"b, x \in \mathbb{R}^n", "r := b - A x", r"r \neq 0"]
     attempt = prove(statement(givens, r"\frac{\|r\|^4}{r^\top A r} \ge \frac{\|r\|^2}{\lambda_{\max}(A)}"))
     assert (attempt.status, attempt.cited) == ("proved", ())
+
+
+def test_long_words_count_against_the_budget():
+    attempt = prove(statement([SQUARE], "(((A B)^{100})^{100})^{100} A = A (((B A)^{100})^{100})^{100}"))
+    assert attempt.reason == "The search reached its budget."
