@@ -5,12 +5,13 @@ Run it from the checkout: python benchmarks/repairs.py [-v] [CASES.toml ...]
 
 import argparse
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 import tomllib
 from pathlib import Path
+
+from timing import import_of_sympy
 
 from derivations.batch import check
 from derivations.reader.documents import read_document
@@ -18,11 +19,6 @@ from derivations.repair.search import with_repairs
 from derivations.verify import Options
 
 CASES = Path(__file__).parents[1] / "tests" / "data" / "cases"
-
-
-def seconds_to_import_sympy() -> float:
-    script = "import time; start = time.process_time(); import sympy; print(time.process_time() - start)"
-    return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
 
 
 def search(case: dict, folder: Path) -> tuple[list, float]:
@@ -45,7 +41,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, default=[CASES / "mutants.toml", CASES / "errata.toml"])
     parser.add_argument("-v", action="store_true", help="list each case with its repairs")
     args = parser.parse_args()
-    print(f"import sympy: {seconds_to_import_sympy():.2f} s")
+    import_of_sympy()
     for file in args.files:
         cases = [case for case in tomllib.loads(file.read_text("utf-8"))["case"] if case["truth"] != "true"]
         repaired, times = 0, []
