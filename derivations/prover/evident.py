@@ -75,16 +75,13 @@ class Evident:
         """Whether the value is evidently nonzero, in which case it may now be divided by."""
         if not value.atoms or self.context.nonzero_factors(value.numerator) is not None:
             return bool(value)
-        facts = [self._nonzero_factor(factor) for factor, _ in self.factors(value.numerator)[1]]
+        facts = [self._nonzero_factor(factor) for factor, _ in self.session.factored(value.numerator)[1]]
         for fact in filter(None, facts) if all(facts) else ():
             equations.division(self.context, fact)
         return all(facts)
 
     def nonzero(self, value: Ratio) -> Fact | None:
         return equations.divisor(self.context, self.algebra.scalar(value)) if self.divides(value) else None
-
-    def factors(self, value: Ratio) -> tuple[Ratio, list[tuple[Ratio, int]]]:
-        return self.session.factored(value)
 
     def _nonzero_factor(self, factor: Ratio) -> Fact | None:
         if factor in self.nonzero_multiples:
@@ -103,7 +100,7 @@ class Evident:
         return known if is_strict(known) else best([self._by_factors(value), known])
 
     def _by_factors(self, value: Ratio) -> Fact | None:
-        number, factors = self.factors(value)
+        number, factors = self.session.factored(value)
         parts = []
         for factor, power in factors:
             fact = self.number(UNIT) if power % 2 == 0 else self._cached(self._irreducible, factor)
@@ -239,7 +236,7 @@ class Evident:
 
     def first_factor(self, value: Ratio) -> tuple[Ratio, bool] | None:
         """An irreducible polynomial or a small prime in the value, and whether it is in the denominator."""
-        number, factors = self.factors(value)
+        number, factors = self.session.factored(value)
         for factor, power in sorted(factors, key=lambda found: found[1])[:1]:
             return factor if self.scalar(factor) or not self.scalar(-factor) else -factor, power < 0
         for whole, is_divisor in ((int(number.value.q), True), (abs(int(number.value.p)), False)):

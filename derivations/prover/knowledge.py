@@ -64,7 +64,7 @@ class Knowledge:
             if fact.is_order and value.value < 0:
                 raise Contradiction(order.addition(context, (fact, evident.number(-value))))
             return
-        factors = evident.factors(value)[1]
+        factors = self.session.factored(value)[1]
         if fact.is_order:
             evident.signs[value] = best([evident.signs.get(value), fact]) or fact
             self._isolate_factor(fact, factors)

@@ -5,11 +5,11 @@ def _table(spellings: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, others in spellings.items() for spelling in others.split()}
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-GREEK = _commands(
+GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi "
     "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
@@ -62,7 +62,7 @@ OPERATORS = _table(
         "argmax": "argmax",
     }
 )
-OPERATOR_COMMANDS = {command: command[1:] for command in _commands("det log min max argmin argmax sum nabla")}
+OPERATOR_COMMANDS = {command: command[1:] for command in commands("det log min max argmin argmax sum nabla")}
 OPERATOR_COMMANDS[r"\ln"] = "log"
 BLACKBOARD_OPERATORS = {"E": "E", "V": "Var"}
 
@@ -83,7 +83,7 @@ OPENINGS |= {r"\lvert": "|", r"\lVert": r"\|"}
 CLOSINGS = _table({")": r") \rparen", "]": r"] \rbrack", r"\}": r"\} \rbrace", r"\rangle": r"\rangle"})
 CLOSINGS |= {r"\rvert": "|", r"\rVert": r"\|"}
 BARS = _table({"|": r"| \vert \mid", r"\|": r"\| \Vert \parallel"})
-FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac")
+FRACTIONS = commands("frac dfrac tfrac cfrac nicefrac")
 GRIDS = {"bmatrix": "[", "pmatrix": "[", "Bmatrix": "[", "matrix": "", "smallmatrix": "", "array": "", "vmatrix": "|"}
 
 ACCENTS = _table(
@@ -106,17 +106,17 @@ FONTS = _table(
     }
 )
 FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r"\sf": r"\mathsf", r"\it": r"\mathit"}
-UPRIGHT = _commands("mathrm mathsf mathit mathtt mathnormal operatorname")
-TEXT = _commands("text textrm textsf textit textup textnormal texttt textsc mbox hbox")
+UPRIGHT = commands("mathrm mathsf mathit mathtt mathnormal operatorname")
+TEXT = commands("text textrm textsf textit textup textnormal texttt textsc mbox hbox")
 
-SIZES = _commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
-SPACING = frozenset(["~", "\\ ", "\\\n", "\\\t", "\\\r"]) | _commands(
+SIZES = commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
+SPACING = frozenset(["~", "\\ ", "\\\n", "\\\t", "\\\r"]) | commands(
     ", ; : ! > quad qquad thinspace enspace negthinspace space displaystyle textstyle scriptstyle scriptscriptstyle "
     "limits nolimits nonumber notag hline allowbreak mathstrut strut"
 )
-DROPPED_WITH_ARGUMENT = _commands("label tag color hspace vspace phantom hphantom vphantom require")
-WRAPPERS = _commands("boxed cancel bcancel xcancel ensuremath mathop mathrel mathbin mathord smash")
-BRACES = _commands("underbrace overbrace underbracket overbracket")
+DROPPED_WITH_ARGUMENT = commands("label tag color hspace vspace phantom hphantom vphantom require")
+WRAPPERS = commands("boxed cancel bcancel xcancel ensuremath mathop mathrel mathbin mathord smash")
+BRACES = commands("underbrace overbrace underbracket overbracket")
 
 UNICODE = _table(
     {

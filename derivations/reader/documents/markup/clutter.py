@@ -7,31 +7,27 @@ from collections.abc import Iterator
 
 from derivations.reader.documents.markup.markdown_format import DISPLAY_ENVIRONMENTS
 from derivations.reader.documents.markup.tokens import Stream, Token, spelled, tokens_at
-from derivations.reader.formulas.spellings import OPERATORS
+from derivations.reader.formulas.spellings import OPERATORS, commands
 
 ROW, GAP = r"\\", r"\quad"
 IMPOSED = r"\overset{!}{=}"
 
 
-def _commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
-
-
-_SPACES = _commands(
+_SPACES = commands(
     ", ; : ! > thinspace medspace thickspace enspace space nonumber notag displaystyle textstyle scriptstyle limits "
     "nolimits xspace qedhere qed square blacksquare allowbreak relax strut mathstrut hfill hline pause small large "
     "Large footnotesize normalsize protect checkmark displaybreak"
 ) | {"~", "\\ ", "\\\n", "\xa0", "\u200b"}
-_DROPPED_WITH_ARGUMENT = _commands(
+_DROPPED_WITH_ARGUMENT = commands(
     "label tag eqno phantom hphantom vphantom hspace vspace color require mspace eqref ref cref marginnote footnote"
 )
-_TRANSPARENT = _commands(
+_TRANSPARENT = commands(
     "boxed Aboxed fbox cancel bcancel xcancel ensuremath lefteqn smash mathclap mathllap mathrlap shoveleft shoveright "
     "mathrel mathbin alert"
 )
-_SECOND_ARGUMENT = _commands("textcolor colorbox cancelto class cssId htmlClass")
-_BRACES = _commands("underbrace overbrace underbracket overbracket")
-_BOLD = _commands("mathbf boldsymbol bm pmb")
+_SECOND_ARGUMENT = commands("textcolor colorbox cancelto class cssId htmlClass")
+_BRACES = commands("underbrace overbrace underbracket overbracket")
+_BOLD = commands("mathbf boldsymbol bm pmb")
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _BRACKETS = ("(", ")", "[", "]", r"\{", r"\}", r"\langle", r"\rangle", r"\lbrack", r"\rbrack")
 _LAYOUT = re.compile(rf"\\(?:begin|end)\{{({DISPLAY_ENVIRONMENTS.pattern}|alignedat|multlined|subequations)\}}")
